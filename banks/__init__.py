@@ -1,0 +1,1 @@
+"""Stories, networks, data and ready exams."""

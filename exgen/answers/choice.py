@@ -1,0 +1,96 @@
+"""Verdicts and single choices."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import ClassVar
+
+from exgen.answers.expression import UndefinedError, evaluate, names
+from exgen.answers.grammar import parse
+from exgen.answers.number import Number
+from exgen.answers.rule import Rule, UnreadableError
+from exgen.answers.typed import folded, tidy
+
+_VERDICTS = {
+    **dict.fromkeys(("yes", "y", "true", "t", "sim", "s", "v", "verdadeiro", "verdadeira"), True),
+    **dict.fromkeys(("no", "n", "false", "f", "nao", "falso", "falsa"), False),
+    "verdade": True,
+}
+
+
+class YesNo(Rule[bool], frozen=True, tag="yes-no"):
+    kind: ClassVar[str] = "yes-no"
+
+    verdict: bool
+    # The share of the points that a wrong answer loses.
+    penalty: Fraction = Fraction(0)
+    # Two formulas over earlier parts, where the question is whether they are equal.
+    equality: tuple[str, str] | None = None
+
+    @property
+    def answer(self) -> str:
+        return "yes" if self.verdict else "no"
+
+    def _read(self, typed: str) -> bool:
+        verdict = _VERDICTS.get(folded(tidy(typed)).strip("()!"))
+        if verdict is None:
+            raise UnreadableError("not-yes-or-no")
+        return verdict
+
+    def share(self, reading: bool) -> Fraction:
+        return Fraction(1) if reading == self.verdict else -self.penalty
+
+    @property
+    def inputs(self) -> set[str]:
+        return {name for formula in self.equality or () for name in names(parse(formula))}
+
+    def follows(self, reading: bool, earlier: Mapping[str, Fraction]) -> bool:
+        values = _values(self.equality or (), earlier)
+        return bool(values) and reading == Number(values[0], "", "real").accepts(values[1])
+
+
+class Choice(Rule[str], frozen=True, tag="choice"):
+    kind: ClassVar[str] = "choice"
+
+    options: tuple[str, ...]
+    right: str
+    penalty: Fraction = Fraction(0)
+    # A formula over earlier parts for each option, where the one to choose is the largest.
+    scores: tuple[str, ...] = ()
+    # Words that name an option as surely as its label does, such as {"spam": "A"}.
+    aliases: dict[str, str] = {}  # noqa: RUF012 (msgspec copies it)
+
+    @property
+    def answer(self) -> str:
+        return self.right
+
+    def _read(self, typed: str) -> str:
+        labels = {folded(label): label for label in self.options}
+        words = {folded(word): label for word, label in self.aliases.items()}
+        text = re.sub(r"^(?:option|opcao|letra|alternativa)\s+", "", folded(tidy(typed)))
+        if chosen := (words | labels).get(text.strip("()[]{} ")):
+            return chosen
+        both = re.fullmatch(r"\(?(\w+)[\s).:\-–]+\(?(.+?)\)?", text)
+        if both and both[1] in labels and labels[both[1]] == words.get(both[2]):
+            return labels[both[1]]
+        raise UnreadableError("not-an-option")
+
+    def share(self, reading: str) -> Fraction:
+        return Fraction(1) if reading == self.right else -self.penalty
+
+    @property
+    def inputs(self) -> set[str]:
+        return {name for formula in self.scores for name in names(parse(formula))}
+
+    def follows(self, reading: str, earlier: Mapping[str, Fraction]) -> bool:
+        values = _values(self.scores, earlier)
+        if not values or values.count(max(values)) > 1:
+            return False
+        return values[self.options.index(reading)] == max(values)
+
+
+def _values(formulas: tuple[str, ...], earlier: Mapping[str, Fraction]) -> list[Fraction]:
+    try:
+        return [evaluate(parse(formula), earlier) for formula in formulas]
+    except UndefinedError:
+        return []

@@ -1,0 +1,155 @@
+"""Answers that are judged by a property of a graph, since many answers have it. All or nothing."""
+
+import re
+from fractions import Fraction
+from typing import ClassVar
+
+import networkx as nx
+
+from exgen.answers.members import read_names
+from exgen.answers.rule import Rule, UnreadableError
+from exgen.answers.typed import folded, tidy
+from exgen.errors import ExgenError
+from exgen.maths.dags import Arc, make_dag, parse_dag, parse_graph
+from exgen.maths.equivalence import markov_equivalent
+from exgen.maths.separation import d_separation
+
+IMPOSSIBLE = "impossible"
+
+_IMPOSSIBLE_WORDS = {
+    *(IMPOSSIBLE, "none exists", "no set", "no such set", "does not exist"),
+    *("impossivel", "nao existe", "nao ha", "nao existe nenhum", "inexistente"),
+}
+_FACTOR = re.compile(r"(?:pr?)\s*[(\[]([^()\[\]|∣/]+)(?:[|∣/]([^()\[\]]*))?[)\]]", re.IGNORECASE)
+
+Factors = tuple[tuple[str, tuple[str, ...]], ...]
+
+
+class Separator(Rule[frozenset[str] | None], frozen=True, tag="separator"):
+    """Any set that d-separates x and y. A reading of None says that there is no such set."""
+
+    kind: ClassVar[str] = "separator"
+
+    graph: str
+    x: str
+    y: str
+    # The nodes that the set may hold.
+    options: tuple[str, ...]
+    example: str
+
+    @property
+    def answer(self) -> str:
+        return self.example
+
+    def _read(self, typed: str) -> frozenset[str] | None:
+        text = folded(tidy(typed))
+        if text in _IMPOSSIBLE_WORDS:
+            return None
+        if self.example == IMPOSSIBLE and text in ("none", "nenhum", "nenhuma"):
+            raise UnreadableError("none-or-impossible")
+        return frozenset(read_names(typed, list(parse_dag(self.graph))))
+
+    def share(self, reading: frozenset[str] | None) -> Fraction:
+        if reading is None:
+            return Fraction(self.example == IMPOSSIBLE)
+        return Fraction(
+            reading <= set(self.options)
+            and d_separation(parse_dag(self.graph), self.x, self.y, reading).separated
+        )
+
+
+class Order(Rule[tuple[str, ...]], frozen=True, tag="order"):
+    """Any topological order."""
+
+    kind: ClassVar[str] = "order"
+
+    graph: str
+
+    @property
+    def answer(self) -> str:
+        return ", ".join(nx.lexicographical_topological_sort(parse_dag(self.graph)))
+
+    def _read(self, typed: str) -> tuple[str, ...]:
+        return tuple(read_names(typed, list(parse_dag(self.graph)), joiners="<->→≺–"))
+
+    def share(self, reading: tuple[str, ...]) -> Fraction:
+        dag = parse_dag(self.graph)
+        return Fraction(
+            sorted(reading) == sorted(dag)
+            and all(reading.index(parent) < reading.index(child) for parent, child in dag.edges)
+        )
+
+
+class EquivalentGraph(Rule[frozenset[Arc]], frozen=True, tag="graph"):
+    """Any other member of the graph's Markov equivalence class, typed as its arcs."""
+
+    kind: ClassVar[str] = "graph"
+
+    graph: str
+    example: str
+
+    @property
+    def answer(self) -> str:
+        return self.example
+
+    def _read(self, typed: str) -> frozenset[Arc]:
+        known = {folded(node): node for node in parse_dag(self.graph)}
+        text = re.sub(r"\s+and\s+|\n", ",", typed).strip("{}[] .")
+        if all(len(node) == 1 for node in known):
+            text = re.sub(
+                r"(?<=\w)\s+(?=\w)", ",", text if "e" in known else text.replace(" e ", ",")
+            )
+        try:
+            graph = parse_graph(re.sub(r"(?<=[\w\s])>", "->", tidy(text)))
+        except ExgenError:
+            raise UnreadableError("not-arcs") from None
+        if not graph.edges or not all(folded(node) in known for node in graph):
+            raise UnreadableError("not-arcs")
+        return frozenset((known[folded(a)], known[folded(b)]) for a, b in graph.edges)
+
+    def share(self, reading: frozenset[Arc]) -> Fraction:
+        dag = parse_dag(self.graph)
+        other = make_dag(dag, reading)
+        return Fraction(
+            reading != set(dag.edges)
+            and nx.is_directed_acyclic_graph(other)
+            and markov_equivalent(dag, other)
+        )
+
+
+class Factorisation(Rule[Factors], frozen=True, tag="factorisation"):
+    """The joint as a product of P(node | parents), with factors and parents in any order."""
+
+    kind: ClassVar[str] = "factorisation"
+
+    graph: str
+
+    @property
+    def answer(self) -> str:
+        return factors_text(self._factors())
+
+    def _factors(self) -> Factors:
+        dag = parse_dag(self.graph)
+        order = nx.lexicographical_topological_sort(dag)
+        return tuple((node, tuple(sorted(dag.pred[node]))) for node in order)
+
+    def _read(self, typed: str) -> Factors:
+        nodes = list(parse_dag(self.graph))
+        joint, _, text = tidy(typed).rpartition("=")
+        if joint.count("(") > 1 or not text or _FACTOR.sub("", text).strip(" *×·⋅.xX"):
+            raise UnreadableError("not-a-product")
+        factors = []
+        for head, parents in _FACTOR.findall(text):
+            heads = ", ".join(sorted(read_names(head, nodes)))
+            factors.append((heads, tuple(sorted(set(read_names(parents, nodes))))))
+        return tuple(sorted(factors))
+
+    def share(self, reading: Factors) -> Fraction:
+        return Fraction(list(reading) == sorted(self._factors()))
+
+
+def factors_text(factors: Factors) -> str:
+    return " ".join(
+        f"P({node} | {', '.join(parents)})" if parents else f"P({node})"
+        for node, parents in factors
+    )

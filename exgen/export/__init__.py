@@ -1,0 +1,1 @@
+"""Quizzes and gradebooks for Moodle and Canvas."""

@@ -1,0 +1,1 @@
+"""From answers to marks: follow-through, decisions, statistics."""

@@ -1,0 +1,1 @@
+"""Wording, formulas, tables and figures as HTML."""

@@ -1,0 +1,1 @@
+"""Exact, pure mathematics, one idea a module. Each returns its reasoning too."""

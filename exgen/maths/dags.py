@@ -1,0 +1,65 @@
+"""Directed acyclic graphs, and the text that writes one: "A -> B, C -> B"."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import TYPE_CHECKING, TypeAlias
+
+import networkx as nx
+
+from exgen.errors import ExgenError, nearest
+
+if TYPE_CHECKING:
+    Dag: TypeAlias = nx.DiGraph[str]
+else:
+    Dag = nx.DiGraph
+
+Arc: TypeAlias = tuple[str, str]
+
+_ARROW = re.compile(r"\s*(<-+|←|⟵|-+>|–>|—>|=>|→|⟶|⇒)\s*")
+
+
+def make_dag(nodes: Iterable[str], arcs: Iterable[Arc]) -> Dag:
+    """A graph that keeps its nodes in the order given. It is not checked for cycles."""
+    dag: Dag = nx.DiGraph()
+    dag.add_nodes_from(nodes)
+    dag.add_edges_from(arcs)
+    return dag
+
+
+def parse_graph(text: str) -> Dag:
+    """Read arcs, chains ("A -> B <- C") and lone nodes. Cycles are left for the caller to judge."""
+    graph = make_dag((), ())
+    for chain in filter(None, (piece.strip() for piece in re.split(r"[,;\n]", text))):
+        pieces = _ARROW.split(chain)
+        names, arrows = pieces[::2], pieces[1::2]
+        if not all(names) or any(re.search(r"[<>]|(?:^|\s)[-–—]+(?:\s|$)", n) for n in names):
+            raise ExgenError(f"cannot read '{chain}' as arcs; write them like 'A -> B, C -> B'")
+        graph.add_nodes_from(names)
+        for arrow, (left, right) in zip(arrows, pairwise(names), strict=True):
+            graph.add_edge(*((right, left) if arrow[0] in "<←⟵" else (left, right)))
+    return graph
+
+
+def parse_dag(text: str) -> Dag:
+    dag = parse_graph(text)
+    require_dag(dag)
+    return dag
+
+
+def dag_text(dag: Dag) -> str:
+    """The text that `parse_dag` reads back, the same for equal graphs."""
+    arcs = [f"{parent} -> {child}" for parent, child in sorted(dag.edges)]
+    return ", ".join(arcs + sorted(nx.isolates(dag)))
+
+
+def require_dag(dag: Dag, nodes: Iterable[str] = ()) -> None:
+    """Refuse anything but a DAG that holds these nodes."""
+    if not isinstance(dag, nx.DiGraph):
+        raise ExgenError("the graph must be a networkx.DiGraph")
+    if not nx.is_directed_acyclic_graph(dag):
+        cycle = [str(arc[0]) for arc in nx.find_cycle(dag)]
+        raise ExgenError(f"the graph has a cycle: {' -> '.join([*cycle, cycle[0]])}")
+    for node in nodes:
+        if node not in dag:
+            raise ExgenError(f"the graph has no node '{node}'; {nearest(str(node), map(str, dag))}")

@@ -1,0 +1,53 @@
+"""Exact rationals as decimals: their length, their rounding and their text, with no floats."""
+
+from decimal import Decimal
+from fractions import Fraction
+from math import floor
+
+
+def places(value: Fraction) -> int | None:
+    """How many decimals write the value exactly; None where they never end, as for 1/3."""
+    rest = value.denominator
+    twos = (rest & -rest).bit_length() - 1
+    rest >>= twos
+    fives = 0
+    while rest % 5 == 0:
+        rest //= 5
+        fives += 1
+    return max(twos, fives) if rest == 1 else None
+
+
+def places_for(value: Fraction, significant: int) -> int:
+    """How many decimals show that many significant digits: 4 for two digits of 0.0083."""
+    if not value:
+        return 0
+    size = abs(value)
+    exponent = len(str(size.numerator)) - len(str(size.denominator))
+    if size < unit(-exponent):
+        exponent -= 1
+    return significant - 1 - exponent
+
+
+def unit(decimals: int) -> Fraction:
+    """One in the last of that many decimal places."""
+    return Fraction(1, 10**decimals) if decimals >= 0 else Fraction(10**-decimals)
+
+
+def rounded(value: Fraction, decimals: int) -> Fraction:
+    """Half away from zero, as people round."""
+    step = unit(decimals)
+    size = floor(abs(value) / step + Fraction(1, 2)) * step
+    return size if value >= 0 else -size
+
+
+def fixed(value: Fraction, decimals: int) -> str:
+    """The value rounded to exactly that many decimals: '0.50'."""
+    return f"{Decimal(f'{int(rounded(value, decimals) * 10**decimals)}e-{decimals}'):f}"
+
+
+def plain(value: Fraction, most: int = 4) -> str:
+    """The value with no trailing zeros, rounded only where it needs over `most` decimals."""
+    if value.denominator == 1:
+        return str(value.numerator)
+    short = rounded(value, most)
+    return fixed(short, places(short) or 0)

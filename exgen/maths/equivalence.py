@@ -1,0 +1,75 @@
+"""Markov equivalence: two DAGs state the same independences exactly when they have the same
+skeleton and the same v-structures (Verma and Pearl 1990).
+"""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from exgen.errors import ExgenError
+from exgen.maths.dags import Arc, Dag, make_dag, require_dag
+
+MAX_CLASS_SIZE = 10_000
+
+Collider = tuple[str, str, str]
+
+
+def skeleton(dag: Dag) -> set[frozenset[str]]:
+    return {frozenset(arc) for arc in dag.edges}
+
+
+def adjacent(dag: Dag, one: str, other: str) -> bool:
+    return dag.has_edge(one, other) or dag.has_edge(other, one)
+
+
+def colliders(dag: Dag) -> set[Collider]:
+    """Each (parent, child, parent), shielded or not, with the parents in order."""
+    return {
+        (left, child, right)
+        for child, parents in dag.pred.items()
+        for left, right in combinations(sorted(parents, key=str), 2)
+    }
+
+
+def v_structures(dag: Dag) -> set[Collider]:
+    """The colliders whose parents are not adjacent."""
+    return {found for found in colliders(dag) if not adjacent(dag, found[0], found[2])}
+
+
+def markov_equivalent(dag: Dag, other: Dag) -> bool:
+    require_dag(dag)
+    require_dag(other)
+    return (
+        set(dag) == set(other)
+        and skeleton(dag) == skeleton(other)
+        and v_structures(dag) == v_structures(other)
+    )
+
+
+def equivalence_class(dag: Dag) -> list[Dag]:
+    """Every DAG equivalent to this one, itself first.
+
+    Reversing covered arcs, one at a time, reaches the whole class and nothing else
+    (Chickering 1995).
+    """
+    require_dag(dag)
+    members = [frozenset(dag.edges)]
+    seen = set(members)
+    for arcs in members:
+        for parent, child in _covered(arcs):
+            turned = arcs - {(parent, child)} | {(child, parent)}
+            if turned not in seen:
+                seen.add(turned)
+                members.append(turned)
+        if len(members) > MAX_CLASS_SIZE:
+            raise ExgenError(f"the class has over {MAX_CLASS_SIZE} members, too many to list")
+    return [make_dag(dag, sorted(arcs, key=str)) for arcs in members]
+
+
+def _covered(arcs: frozenset[Arc]) -> Iterator[Arc]:
+    """The arcs whose two ends have the same other parents."""
+    parents: dict[str, set[str]] = {}
+    for parent, child in arcs:
+        parents.setdefault(child, set()).add(parent)
+    for parent, child in sorted(arcs, key=str):
+        if parents[child] - {parent} == parents.get(parent, set()):
+            yield parent, child

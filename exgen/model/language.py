@@ -1,0 +1,23 @@
+"""The languages that papers are written in."""
+
+from collections.abc import Mapping
+from typing import Literal, TypeVar, get_args
+
+Language = Literal["en", "pt-PT", "pt-BR"]
+
+LANGUAGES: tuple[Language, ...] = get_args(Language)
+# "pt" serves both forms of Portuguese, where they agree.
+WORDING_KEYS = frozenset({*LANGUAGES, "pt"})
+
+_Wording = TypeVar("_Wording")
+
+
+def in_language(wordings: Mapping[str, _Wording], language: Language) -> _Wording:
+    """The wording for a language, or the nearest that there is."""
+    order = ("en", "pt") if language == "en" else (language, "pt", "pt-PT", "pt-BR", "en")
+    return next((wordings[key] for key in order if key in wordings), next(iter(wordings.values())))
+
+
+def localised(number: str, language: Language) -> str:
+    """Digits with the language's decimal sign."""
+    return number if language == "en" else number.replace(".", ",")

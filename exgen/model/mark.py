@@ -1,0 +1,21 @@
+"""The outcome of marking one part."""
+
+from fractions import Fraction
+from typing import Literal
+
+from msgspec import Struct
+
+Verdict = Literal["correct", "follow-through", "partial", "wrong", "blank", "review"]
+
+
+class Mark(Struct, frozen=True, omit_defaults=True, gc=False):
+    # The question's id and the part's name, which are the same on every paper.
+    question: str
+    part: str
+    typed: str
+    verdict: Verdict
+    points: Fraction
+    max: Fraction
+    mistake: str = ""
+    # Why it is in review, as a key in templates/doubts.toml.
+    doubt: str = ""

@@ -1,0 +1,108 @@
+"""What was printed and how it is marked: the records of key.json."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from exgen.answers.kinds import AnyRule
+from exgen.model.language import Language
+
+FORMAT = 1
+
+
+class Student(Struct, frozen=True, omit_defaults=True):
+    id: str
+    name: str
+    email: str = ""
+    # The room or class group, for print packs.
+    group: str = ""
+    # What else an LMS may call the student: a login, a Canvas id.
+    other_ids: tuple[str, ...] = ()
+    language: Language | None = None
+    version: str = ""
+    large_print: bool = False
+
+
+class Part(Struct, frozen=True, gc=False):
+    # The printed label, such as "1c". It differs between papers where questions are shuffled.
+    id: str
+    name: str
+    kind: str
+    points: Fraction
+    answer: str
+    mistakes: dict[str, str]
+    rule: AnyRule
+
+
+class Question(Struct, frozen=True):
+    id: str
+    type: str
+    givens: dict[str, Any]
+    parts: tuple[Part, ...]
+
+    @property
+    def points(self) -> Fraction:
+        return sum((part.points for part in self.parts), Fraction(0))
+
+    @property
+    def numbers(self) -> dict[str, Fraction]:
+        """The numeric givens by names that a formula can use: givens["a"]["b"] is a_b."""
+        return dict(_numbers("", self.givens))
+
+
+class Paper(Struct, frozen=True):
+    code: str
+    student: Student | None
+    # The name of the student's folder and files.
+    who: str
+    # What seeded the draws, beside the seed and the question's id.
+    stream: str
+    language: Language
+    questions: tuple[Question, ...]
+    # "A", "B", ... where the class shares a few versions.
+    version: str = ""
+    # Printed with no name, to be assigned afterwards.
+    spare: bool = False
+
+    @property
+    def points(self) -> Fraction:
+        return sum((question.points for question in self.questions), Fraction(0))
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for question in self.questions for part in question.parts]
+
+
+class Printing(Struct, frozen=True):
+    size: Literal["A4", "Letter"] = "A4"
+    duplex: bool = True
+    space: Literal["none", "less", "normal", "more"] = "normal"
+    answer_sheet: bool = False
+    solutions_at_back: bool = False
+
+
+class Key(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    # Tells this exam from every other. It is printed in QR codes and reveals nothing.
+    exam: str
+    title: str
+    language: Language
+    seed: str
+    # Digests of the exam file and of the files that it uses, to notice a change.
+    exam_digest: str
+    files_digest: str
+    printing: Printing
+    # Every question's id in the exam file's order. With pools, a paper has only some.
+    question_ids: tuple[str, ...]
+    papers: tuple[Paper, ...] = ()
+
+
+def _numbers(name: str, given: object) -> Iterator[tuple[str, Fraction]]:
+    if isinstance(given, dict | list | tuple):
+        for key, inner in given.items() if isinstance(given, dict) else enumerate(given, 1):
+            yield from _numbers(re.sub(r"[\W_]+", "_", f"{name}_{key}").strip("_"), inner)
+    elif re.fullmatch(r"-?\d+(\.\d+|/[1-9]\d*)?", str(given)):
+        yield name, Fraction(str(given))

@@ -1,0 +1,33 @@
+"""What was handed in, and whose it turned out to be."""
+
+from msgspec import Struct
+
+
+class Answer(Struct, frozen=True, omit_defaults=True):
+    """One part, exactly as typed or as read from a sheet."""
+
+    typed: str
+    # Why a person must read it, as a key in templates/doubts.toml. Empty where there is no doubt.
+    doubt: str = ""
+    # The name of its cropped picture in `Submission.images`.
+    image: str = ""
+
+
+class Submission(Struct, frozen=True, omit_defaults=True):
+    """One file, one row of a table or one scanned page."""
+
+    # For people: "class.xlsx, row 7", "all.zip/Ana_12_assignsubmission_file/a.txt".
+    source: str
+    # By printed label, such as "1a".
+    answers: dict[str, Answer]
+    # The paper's code and the student's id or email, as the submission itself gives them.
+    paper: str = ""
+    student: str = ""
+    # Why the whole needs a person, in a sentence for the instructor. Empty where it does not.
+    problem: str = ""
+    # Things worth telling that hold nothing up.
+    notes: tuple[str, ...] = ()
+    # When it was handed in, in ISO 8601, where that is known.
+    time: str = ""
+    # Pictures as PNG or JPEG bytes, by name.
+    images: dict[str, bytes] = {}

@@ -1,0 +1,16 @@
+"""Plain text from a user's file, in each language that it was given in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from exgen.model.language import Language, in_language
+
+
+@dataclass(frozen=True)
+class Words:
+    """Templates print this escaped and in the paper's language, so a draw never sees one."""
+
+    wordings: Mapping[str, str]
+
+    def to(self, language: Language) -> str:
+        return in_language(self.wordings, language)

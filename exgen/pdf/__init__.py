@@ -1,0 +1,1 @@
+"""Papers, solutions and packs as PDF. The only importer of WeasyPrint."""

@@ -1,0 +1,1 @@
+"""What question types are made with: dice, steps, stories and fairness."""

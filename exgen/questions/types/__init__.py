@@ -1,0 +1,1 @@
+"""The built-in question types. A module here is a type; nothing registers it."""

@@ -1,0 +1,1 @@
+"""Users' files as values: text, TOML, tables, networks."""

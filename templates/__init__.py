@@ -1,0 +1,1 @@
+"""Every word a student reads, with its translations, page templates and fonts."""
