@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from exgen.model.paper import Paper
+
 Verdict = Literal["correct", "follow-through", "partial", "wrong", "blank", "review"]
 
 
@@ -19,3 +21,15 @@ class Mark(Struct, frozen=True, omit_defaults=True, gc=False):
     mistake: str = ""
     # Why it is in review, as a key in templates/doubts.toml.
     doubt: str = ""
+
+
+class Result(Struct, frozen=True):
+    """One paper's marks, after every decision."""
+
+    paper: Paper
+    status: Literal["final", "review", "absent"]
+    # In the paper's order. Empty where nothing was handed in.
+    marks: tuple[Mark, ...]
+    # None for an absent student. While in review, it is the total so far.
+    total: Fraction | None
+    max: Fraction

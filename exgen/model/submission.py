@@ -29,5 +29,10 @@ class Submission(Struct, frozen=True, omit_defaults=True):
     notes: tuple[str, ...] = ()
     # When it was handed in, in ISO 8601, where that is known.
     time: str = ""
+    # The resolved path of the file given, or found in a folder, that this came out of.
+    file: str = ""
+    # For one page of an answer sheet: its number, and how many pages that sheet has.
+    page: int = 0
+    pages: int = 0
     # Pictures as PNG or JPEG bytes, by name.
     images: dict[str, bytes] = {}

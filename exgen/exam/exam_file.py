@@ -1,0 +1,72 @@
+"""The keys of an exam file."""
+
+import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, ConfigDict, Field
+
+from exgen.model.language import LANGUAGES, Language
+from exgen.questions.asking import Marking
+from exgen.readers.settings import Exact, Settings, Text
+
+MAX_QUESTIONS = 100
+
+
+def spelled_language(typed: Any) -> Any:
+    """'pt_br' and 'PT-BR' are pt-BR."""
+    spelling = str(typed).strip().replace("_", "-").casefold()
+    return next((name for name in LANGUAGES if name.casefold() == spelling), typed)
+
+
+def _points_by_part(parts: Any) -> Any:
+    if not parts or not isinstance(parts, list | dict):
+        raise ValueError('give their names, ["prior"], or their points, { prior = 2 }')
+    return dict.fromkeys(map(str, parts)) if isinstance(parts, list) else parts
+
+
+class QuestionEntry(Settings):
+    """The keys that every type takes. The rest are the type's own options."""
+
+    model_config = ConfigDict(extra="allow")
+
+    type: str
+    id: str | None = Field(None, pattern=r"^\w[\w\-]*$", max_length=60)
+    title: Text | None = None
+    points: Exact | None = None
+    parts: Annotated[dict[str, Exact | None], BeforeValidator(_points_by_part)] | None = None
+    multiple_choice: bool | list[str] = False
+    repeat: int = Field(1, ge=1, le=MAX_QUESTIONS)
+    pool: str | None = None
+    lines: int | None = Field(None, ge=0, le=40)
+    marking: Marking | None = None
+
+
+class PrintSettings(Settings):
+    size: Literal["A4", "Letter"] = "A4"
+    duplex: bool = True
+    space: Literal["none", "less", "normal", "more"] = "normal"
+    # Ids of the students who get 18 pt papers.
+    large_print: list[str] = Field(default_factory=list)
+
+
+class ExamFile(Settings):
+    title: Text
+    language: Annotated[Language, BeforeValidator(spelled_language)] = "en"
+    course: Text | None = None
+    date: Annotated[
+        datetime.date | Text | None,
+        Field(union_mode="left_to_right"),
+    ] = None
+    duration: Text | None = None
+    instructions: Text | None = None
+    formula_sheet: Text | None = None
+    logo: str | None = None
+    versions: int | None = Field(None, ge=1, le=26)
+    shuffle: bool = False
+    answer_sheet: bool = False
+    solutions_at_back: bool = False
+    marking: Marking = Field(default_factory=Marking)
+    print: PrintSettings = Field(default_factory=PrintSettings)
+    # How many questions each paper takes from each pool. A pool that is not here gives one.
+    pools: dict[str, Annotated[int, Field(ge=1)]] = Field(default_factory=dict)
+    question: list[dict[str, Any]] = Field(min_length=1)

@@ -1,0 +1,127 @@
+"""Drawing one paper: its questions, their labels and points, and all of its words."""
+
+import datetime
+import json
+from collections.abc import Sequence
+from string import ascii_lowercase
+
+from babel.dates import format_date
+from markupsafe import Markup, escape
+from msgspec.structs import replace
+
+from exgen.answers.number import Number
+from exgen.errors import ExgenError
+from exgen.exam.exam import Exam, Slot
+from exgen.html.markdown import Markdown, picture_uri
+from exgen.html.wording import Wording
+from exgen.model.paper import Paper, Part, Question
+from exgen.model.text import PaperText, QuestionText
+from exgen.model.words import Words
+from exgen.questions.asking import Marking
+from exgen.questions.dice import entropy
+from exgen.questions.draft import Draft
+from exgen.questions.phrasing import question_text
+from exgen.readers.settings import located
+
+
+def draw_paper(exam: Exam, seed: str, seat: Paper) -> tuple[Paper, PaperText]:
+    """Fills a paper that has no questions yet."""
+    wording = exam.wording(seat.language)
+    drawn = [
+        draw_question(exam, slot, seed, seat.stream, number, wording)
+        for number, slot in enumerate(_slots_for(exam, seed, seat.stream), 1)
+    ]
+    questions = tuple(question for question, _ in drawn)
+    settings = exam.settings
+
+    def markdown(words: Words | None) -> str:
+        return Markdown(words, exam.materials.find).html(wording) if words else ""
+
+    with located(exam.path):
+        details = (settings.course, _date(exam, wording), settings.duration)
+        text = PaperText(
+            title=escape(settings.title.to(wording.language)),
+            details=tuple(escape(wording.show(detail)) for detail in details if detail),
+            instructions=markdown(settings.instructions),
+            rule=_rule(settings.marking, questions, wording),
+            questions={question.id: words for question, words in drawn},
+            logo=_logo(exam),
+            formula_sheet=markdown(settings.formula_sheet),
+        )
+    return replace(seat, questions=questions), text
+
+
+def draw_question(
+    exam: Exam, slot: Slot, seed: str, stream: str, number: int, wording: Wording
+) -> tuple[Question, QuestionText]:
+    """One variant of one question, labelled as the paper's question `number`."""
+    draft = slot.draw(seed, stream)
+    with located(slot.place):
+        question = _question(slot, draft, number)
+        text = question_text(slot.kind, draft, wording)
+    if slot.entry.title:
+        text = replace(text, title=escape(slot.entry.title.to(wording.language)))
+    if slot.entry.lines is not None:
+        text = replace(text, lines=slot.entry.lines)
+    if dict(slot.asking.marking) != dict(exam.settings.marking):
+        rule = _rule(slot.asking.marking, [question], wording, own=True)
+        text = replace(
+            text, statement=Markup('{}<p class="rule">{}</p>').format(text.statement, rule)
+        )
+    return question, text
+
+
+def _slots_for(exam: Exam, seed: str, stream: str) -> list[Slot]:
+    # Sorting by a hash keeps the others' order and choice when a question is added.
+    def lot(purpose: str, slots: Sequence[Slot]) -> list[Slot]:
+        return sorted(slots, key=lambda slot: entropy(seed, stream, slot.id, purpose))
+
+    passed_over = set()
+    for pool in {slot.entry.pool for slot in exam.slots if slot.entry.pool}:
+        members = lot("pool", [slot for slot in exam.slots if slot.entry.pool == pool])
+        passed_over |= {slot.id for slot in members[exam.settings.pools.get(pool, 1) :]}
+    slots = [slot for slot in exam.slots if slot.id not in passed_over]
+    return lot("order", slots) if exam.settings.shuffle else slots
+
+
+def _question(slot: Slot, draft: Draft, number: int) -> Question:
+    if not 0 < len(draft.steps) <= len(ascii_lowercase):
+        raise ExgenError(f"a question needs from 1 to {len(ascii_lowercase)} parts")
+    letters = ascii_lowercase if len(draft.steps) > 1 else [""]
+    parts = tuple(
+        Part(
+            f"{number}{letter}", s.name, s.rule.kind, points, s.rule.answer, {**s.mistakes}, s.rule
+        )
+        for s, letter, points in zip(draft.steps, letters, slot.points(draft), strict=False)
+    )
+    givens = json.loads(json.dumps(draft.givens, default=str))
+    return Question(slot.id, slot.kind.name, givens, parts)
+
+
+def _rule(
+    marking: Marking, questions: Sequence[Question], wording: Wording, own: bool = False
+) -> str:
+    rules = [part.rule for question in questions for part in question.parts]
+    return wording.say(
+        "paper",
+        "rule.text",
+        own=own,
+        marking=marking,
+        kinds={rule.scale if isinstance(rule, Number) else rule.kind for rule in rules},
+        follow_through=any(rule.inputs for rule in rules),
+    )
+
+
+def _date(exam: Exam, wording: Wording) -> Words | str | None:
+    date = exam.settings.date
+    if not isinstance(date, datetime.date):
+        return date
+    locale = "en_GB" if wording.language == "en" else wording.language.replace("-", "_")
+    return format_date(date, "long", locale)
+
+
+def _logo(exam: Exam) -> str:
+    if not exam.settings.logo:
+        return ""
+    uri = picture_uri(exam.materials.find(exam.settings.logo))
+    return Markup('<img class="logo" alt="" src="{}">').format(uri)

@@ -1,0 +1,214 @@
+"""Wording files and page templates, rendered in one language.
+
+A wording file is TOML. Each entry is a Jinja snippet, either one for every language or one for
+each: `prompt.en = "..."`, `prompt.pt = "..."`. Text between dollar signs is mathematics. Values
+put into a snippet are escaped, and numbers take the language's decimal sign.
+"""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from jinja2 import (
+    Environment,
+    FileSystemLoader,
+    StrictUndefined,
+    Template,
+    TemplateError,
+    pass_context,
+)
+from jinja2.runtime import Context
+from markupsafe import Markup, escape
+
+from exgen.answers.expression import Expr
+from exgen.errors import ExgenError
+from exgen.html import mathtext
+from exgen.maths.decimals import plain
+from exgen.model.language import WORDING_KEYS, Language, in_language, localised
+from exgen.model.words import Words
+
+TEMPLATES = Path(str(files("exgen.templates")))
+
+_MATHEMATICS = re.compile(r"(?<!\\)\$(.+?)\$", re.DOTALL)
+_TAG = re.compile(r"\{\{(.*?)\}\}|\{%.*?%\}", re.DOTALL)
+_TAG_PLACE = "\ue000"
+
+
+class Printable:
+    """A value that knows its own HTML, such as a figure. A draw makes one without a language."""
+
+    def html(self, wording: "Wording") -> Markup:
+        raise NotImplementedError
+
+
+class Wording:
+    def __init__(self, language: Language, overrides: Path | None = None) -> None:
+        """`overrides` is an instructor's own templates folder, which is looked in first."""
+        self.language = language
+        self._folders = [overrides, TEMPLATES] if overrides else [TEMPLATES]
+        self._files: dict[str, list[Mapping[str, Any]]] = {}
+        self._snippets: dict[tuple[str, str], Template | None] = {}
+        self._jinja = Environment(
+            loader=FileSystemLoader(self._folders),
+            autoescape=True,
+            auto_reload=False,
+            undefined=StrictUndefined,
+            finalize=self.show,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._jinja.globals.update(
+            language=language, say=self._say_within, frac=self._frac, table=self.table, zip=zip
+        )
+        self._jinja.filters.update(
+            math=self.math,
+            listed=self.listed,
+            set=self.set,
+            decimal=self.decimal,
+            working=lambda expr: mathtext.working_html(expr, language),
+            result=lambda expr: mathtext.result_html(expr, language),
+            approx=lambda value, digits=3: mathtext.approximate(value, language, digits),
+        )
+
+    def say(self, file: str, key: str, /, **values: object) -> Markup:
+        """The entry `key` of templates/<file>.toml. A template calls say("key") for an entry of
+        its own file, or say("file:key"), and its own values go along.
+        """
+        try:
+            snippet = self._snippet(file, key)
+            if snippet is None:
+                raise ExgenError(f"the wording file {file}.toml has no entry '{key}'")
+            return Markup(snippet.render(values, _file=file))
+        except TemplateError as error:
+            raise ExgenError(f"the wording file {file}.toml, entry '{key}': {error}") from None
+
+    def has(self, file: str, key: str) -> bool:
+        return self._source(file, key) is not None
+
+    def add(self, file: str, entries: Mapping[str, Any]) -> None:
+        """Wording that comes from somewhere other than a file, such as an instructor's type."""
+        if entries not in self._entries(file):
+            self._entries(file).append(entries)
+
+    def page(self, name: str, /, **values: object) -> str:
+        """The Jinja page templates/<name>. Its own wording file has the same stem."""
+        try:
+            return self._jinja.get_template(name).render(values, _file=name.rpartition(".")[0])
+        except TemplateError as error:
+            raise ExgenError(f"the template {name}: {error}") from None
+
+    def show(self, value: object) -> object:
+        """What `{{ value }}` prints."""
+        if isinstance(value, str | int):
+            return value
+        if isinstance(value, Fraction):
+            return mathtext.value_html(value, self.language)
+        if isinstance(value, Words):
+            return value.to(self.language)
+        if isinstance(value, Expr):
+            return mathtext.expression_html(value, self.language)
+        return value.html(self) if isinstance(value, Printable) else value
+
+    def math(self, value: object) -> Markup:
+        """A name or a number as mathematics, or several with commas between."""
+        if isinstance(value, list | tuple | set | frozenset):
+            items = sorted(value) if isinstance(value, set | frozenset) else value
+            numeric = any(isinstance(item, Fraction | Expr | int) for item in items)
+            comma = "; " if numeric and self.language != "en" else ", "
+            return Markup(comma).join(map(self.math, items))
+        shown = self.show(value)
+        return shown if isinstance(shown, Markup) else mathtext.symbols(str(shown))
+
+    def set(self, members: Iterable[str]) -> Markup:
+        names = sorted(members)
+        return Markup("{{{}}}").format(self.math(names)) if names else Markup("∅")
+
+    def listed(self, items: Iterable[object]) -> Markup:
+        """'A, B and C'."""
+        *first, last = [escape(self.show(item)) for item in items] or [Markup()]
+        if not first:
+            return last
+        return Markup("{} {} {}").format(Markup(", ").join(first), self.say("common", "and"), last)
+
+    def decimal(self, value: Fraction | int, most: int = 2) -> str:
+        """For points and other values that are never shown as fractions."""
+        return localised(plain(Fraction(value), most), self.language).replace("-", "−")
+
+    def table(
+        self, head: Iterable[object], rows: Iterable[Iterable[object]], stubs: int = 1
+    ) -> Markup:
+        """A ruled table. The first `stubs` cells of each row name the row."""
+
+        def cells(row: Iterable[object], headings: int | None) -> str:
+            tags = (
+                ("th" if headings is None or i < headings else "td", c) for i, c in enumerate(row)
+            )
+            return "".join(f"<{tag}>{escape(self.show(cell))}</{tag}>" for tag, cell in tags)
+
+        body = "".join(f"<tr>{cells(row, stubs)}</tr>" for row in rows)
+        return Markup(
+            f"<table><thead><tr>{cells(head, None)}</tr></thead><tbody>{body}</tbody></table>"
+        )
+
+    def _frac(self, top: object, bottom: object) -> Markup:
+        return mathtext.stacked(self.math(top), self.math(bottom))
+
+    @pass_context
+    def _say_within(self, context: Context, name: str, /, **values: object) -> Markup:
+        file, _, key = name.rpartition(":")
+        return self.say(file or context["_file"], key, **{**context.get_all(), **values})
+
+    def _entries(self, file: str) -> list[Mapping[str, Any]]:
+        if file not in self._files:
+            paths = (folder / f"{file}.toml" for folder in self._folders)
+            self._files[file] = [_read_entries(path) for path in paths if path.is_file()]
+        return self._files[file]
+
+    def _source(self, file: str, key: str) -> str | None:
+        for entries in self._entries(file):
+            entry: Any = entries
+            for step in key.split("."):
+                entry = entry.get(step) if isinstance(entry, dict) else None
+            if isinstance(entry, str):
+                return entry
+            if isinstance(entry, dict) and entry and entry.keys() <= WORDING_KEYS:
+                return str(in_language(entry, self.language))
+        return None
+
+    def _snippet(self, file: str, key: str) -> Template | None:
+        if (file, key) not in self._snippets:
+            source = self._source(file, key)
+            self._snippets[file, key] = None if source is None else self._compile(source)
+        return self._snippets[file, key]
+
+    def _compile(self, source: str) -> Template:
+        def mathematics(found: re.Match[str]) -> str:
+            tags = iter(
+                f"{{{{ ({tag[1]})|math }}}}" if tag[1] else tag[0]
+                for tag in _TAG.finditer(found[1])
+            )
+            html = mathtext.notation(_TAG.sub(_TAG_PLACE, found[1]), self.language)
+            # An entity keeps a set's brace from joining the braces of a tag beside it.
+            return re.sub(_TAG_PLACE, lambda _: next(tags), html.replace("{", "&#123;"))
+
+        return self._jinja.from_string(
+            _MATHEMATICS.sub(mathematics, source.strip()).replace("\\$", "$")
+        )
+
+
+def _read_entries(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise ExgenError(f"{path}: {error}") from None
+
+
+@cache
+def wording_for(language: Language, overrides: Path | None = None) -> Wording:
+    """A shared Wording, so that each snippet is compiled once."""
+    return Wording(language, overrides)

@@ -1,0 +1,51 @@
+"""Random streams. Each depends only on the seed and its labels, never on what else was drawn."""
+
+import json
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from hashlib import sha256
+from math import ceil, floor
+from typing import TypeVar
+
+import numpy as np
+
+from exgen.errors import ExgenError
+
+_Item = TypeVar("_Item")
+
+
+def entropy(*labels: str) -> int:
+    """A number that follows from the labels and tells nothing about them."""
+    return int.from_bytes(sha256(json.dumps(labels).encode()).digest())
+
+
+class Dice:
+    """numpy's generator, giving plain Python values. Give it sequences: a set has no order."""
+
+    def __init__(self, *labels: str) -> None:
+        self.generator = np.random.default_rng(entropy(*labels))
+
+    def between(self, low: int, high: int) -> int:
+        """Both ends included."""
+        return int(self.generator.integers(low, high + 1))
+
+    def coin(self) -> bool:
+        return bool(self.between(0, 1))
+
+    def pick(self, items: Sequence[_Item]) -> _Item:
+        return items[self.between(0, len(items) - 1)]
+
+    def shuffled(self, items: Iterable[_Item]) -> list[_Item]:
+        listed = list(items)
+        return [listed[index] for index in self.generator.permutation(len(listed))]
+
+    def sample(self, items: Iterable[_Item], count: int) -> list[_Item]:
+        """That many different items, in random order."""
+        return self.shuffled(items)[:count]
+
+    def multiple(self, step: Fraction, low: Fraction, high: Fraction) -> Fraction:
+        """A multiple of `step` from `low` to `high`, such as a probability in twentieths."""
+        first, last = ceil(low / step), floor(high / step)
+        if first > last:
+            raise ExgenError(f"no multiple of {step} lies from {low} to {high}; widen that range")
+        return step * self.between(first, last)

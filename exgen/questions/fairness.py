@@ -1,0 +1,70 @@
+"""Only fair variants are printed: no known mistake earns the marks, and no guess does."""
+
+from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
+
+from exgen.answers.expression import UndefinedError
+from exgen.answers.number import Number
+from exgen.errors import ExgenError
+from exgen.questions.asking import Asking
+from exgen.questions.dice import Dice
+from exgen.questions.draft import BaseOptions, Draft, Draw, UnfairError, require
+from exgen.questions.materials import Materials
+from exgen.questions.registry import QuestionType
+from exgen.questions.steps import Step
+
+MAX_TRIES = 2000
+
+_GUESSES = (0, Fraction(1, 2), 1)
+
+
+def fair_draft(
+    kind: QuestionType,
+    options: BaseOptions,
+    asking: Asking,
+    materials: Materials,
+    labels: tuple[str, ...],
+    rejections: Counter[str] | None = None,
+) -> Draft:
+    """The first fair try of the stream with these labels. `rejections` gains the reasons."""
+    reasons: Counter[str] = Counter()
+    dice = Dice(*labels)
+    for _ in range(MAX_TRIES):
+        try:
+            draft = kind.draw(Draw(dice, materials, labels), options)
+            steps = [_checked(step, draft.pinned) for step in asking.chosen(draft.steps)]
+        except (UnfairError, UndefinedError) as reason:
+            reasons[str(reason)] += 1
+            continue
+        if rejections is not None:
+            rejections.update(reasons)
+        return replace(draft, steps=asking.as_asked(steps, labels))
+    raise ExgenError(
+        f"no fair variant in {MAX_TRIES} tries, mostly because {reasons.most_common(1)[0][0]}; "
+        f"{widening_advice(options)}"
+    )
+
+
+def widening_advice(options: BaseOptions) -> str:
+    if narrowed := sorted(options.model_fields_set - {"difficulty"}):
+        return f"widen or leave out {' or '.join(narrowed)}"
+    return "choose another difficulty, or a smaller tolerance"
+
+
+def _checked(step: Step, pinned: bool) -> Step:
+    """The step with only the mistakes that can be told from the key and from each other."""
+    rule = step.rule
+    drawn_number = isinstance(rule, Number) and not pinned
+    if isinstance(rule, Number) and rule.scale == "probability":
+        if not 0 <= rule.value <= 1:
+            raise UnfairError(f"the answer to '{step.name}' is not a probability")
+        guessable = drawn_number and not step.may_be_round and rule.value in _GUESSES
+        require(not guessable, f"the answer to '{step.name}' can be guessed")
+    distinct: dict[str, str] = {}
+    for name, text in step.mistakes.items():
+        if rule.accepts_mistake(text):
+            require(not drawn_number, f"the mistake '{name}' would pass in '{step.name}'")
+        elif text not in distinct.values():
+            distinct[name] = text
+    return step.but(mistakes=distinct)

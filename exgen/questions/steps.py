@@ -1,0 +1,147 @@
+"""The lettered parts of a drawn question, before they have labels, points or words.
+
+In each maker, `mistakes` gives what a student who makes each known mistake would answer, and
+further keywords are values for the part's wording.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from string import ascii_uppercase
+from typing import Any
+
+from exgen.answers.choice import Choice, YesNo
+from exgen.answers.expression import Expr, Name, Operand, UndefinedError, evaluate, number, source
+from exgen.answers.kinds import AnyRule
+from exgen.answers.members import Members, set_text
+from exgen.answers.number import TOLERANCE, Number, Scale
+from exgen.model.text import PathText
+from exgen.questions.exact import KEY_DIGITS, exact_value
+
+
+@dataclass(frozen=True)
+class Step:
+    # The same on every paper: decisions, statistics and formulas know the part by it.
+    name: str
+    rule: AnyRule
+    # Text that shows each known mistake.
+    mistakes: Mapping[str, str] = field(default_factory=dict)
+    values: Mapping[str, Any] = field(default_factory=dict)
+    # The section of the type's wording file, where that is not the name.
+    wording: str = ""
+    weight: int | Fraction = 1
+    # Asked only where the exam file's `parts` names it.
+    optional: bool = False
+    # An answer of 0, 1/2 or 1 is natural here, and does not make the draw unfair.
+    may_be_round: bool = False
+    # The key as an expression, for numbers and formulas.
+    expr: Expr | None = None
+    # The expressions over earlier parts that a choice or a verdict follows from.
+    follows: tuple[Expr, ...] = ()
+    # What each listed option shows, in the order of the rule's labels.
+    options: Sequence[Any] = ()
+    paths: tuple[PathText, ...] = ()
+
+    @property
+    def ref(self) -> Expr:
+        """This part in a later one's expression, where follow-through puts the student's own."""
+        return Name(self.name, self.expr)
+
+    @property
+    def value(self) -> Fraction:
+        assert isinstance(self.rule, Number)
+        return self.rule.value
+
+    def but(self, **changes: Any) -> "Step":
+        """A copy with other fields: `step.but(wording="statement", weight=2)`."""
+        return replace(self, **changes)
+
+
+def numeric(
+    name: str,
+    expr: Operand,
+    scale: Scale,
+    mistakes: Mapping[str, Operand] | None = None,
+    /,
+    tolerance: Fraction = TOLERANCE,
+    **values: Any,
+) -> Step:
+    expr = number(expr)
+    evaluate(expr)  # sympy has no limit of size, and calls a division by zero infinite.
+    value, rational = exact_value(expr)
+    rule = Number(value, source(expr), scale, tolerance, rational=rational)
+    shown = {}
+    for mistake, wrong in (mistakes or {}).items():
+        try:
+            slip = evaluate(number(wrong))
+        except UndefinedError:
+            continue
+        if slip >= 0 or scale in ("real", "log"):
+            short = slip.denominator < 10 ** (3 * KEY_DIGITS)
+            shown[mistake] = Number(slip, "", rational=short).answer
+    return Step(name, rule, shown, values, expr=expr)
+
+
+def probability(
+    name: str, expr: Operand, mistakes: Mapping[str, Operand] | None = None, /, **values: Any
+) -> Step:
+    return numeric(name, expr, "probability", mistakes, **values)
+
+
+def count(
+    name: str, expr: Operand, mistakes: Mapping[str, Operand] | None = None, /, **values: Any
+) -> Step:
+    """A count, a Dirichlet parameter or anything else that must be exact."""
+    return numeric(name, expr, "count", mistakes, **values)
+
+
+def yes_no(
+    name: str, verdict: bool, mistakes: Mapping[str, bool] | None = None, /, **values: Any
+) -> Step:
+    """Set `follows` to two expressions where the question is whether they are equal."""
+    shown = {mistake: YesNo(said).answer for mistake, said in (mistakes or {}).items()}
+    return Step(name, YesNo(verdict), shown, {"verdict": verdict, **values})
+
+
+def choice(
+    name: str,
+    options: Sequence[Any],
+    right: int,
+    mistakes: Mapping[str, int] | None = None,
+    /,
+    labels: Sequence[str] = ascii_uppercase,
+    **values: Any,
+) -> Step:
+    """One of the options, by position. Set `follows` to their scores where the largest wins."""
+    rule = Choice(tuple(labels[: len(options)]), labels[right])
+    shown = {mistake: labels[index] for mistake, index in (mistakes or {}).items()}
+    return Step(name, rule, shown, {"right": options[right], **values}, options=options)
+
+
+def node_set(
+    name: str,
+    nodes: Iterable[str],
+    right: Iterable[str],
+    mistakes: Mapping[str, Iterable[str]] | None = None,
+    /,
+    **values: Any,
+) -> Step:
+    rule = Members(tuple(sorted(nodes)), tuple(sorted(right)))
+    shown = {mistake: set_text(chosen) for mistake, chosen in (mistakes or {}).items()}
+    return Step(name, rule, shown, {"right": rule.right, **values})
+
+
+def option_set(
+    name: str,
+    options: Sequence[Any],
+    right: Iterable[int],
+    mistakes: Mapping[str, Iterable[int]] | None = None,
+    /,
+    labels: Sequence[str] = ascii_uppercase,
+    **values: Any,
+) -> Step:
+    """Any number of the options, by position."""
+    slips = {mistake: [labels[i] for i in chosen] for mistake, chosen in (mistakes or {}).items()}
+    step = node_set(name, labels[: len(options)], [labels[i] for i in right], slips, **values)
+    assert isinstance(step.rule, Members)
+    return step.but(rule=Members(tuple(labels[: len(options)]), step.rule.right), options=options)
