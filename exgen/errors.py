@@ -13,4 +13,6 @@ def nearest(name: str, valid: Iterable[str]) -> str:
     names = sorted(valid)
     if close := get_close_matches(name, names, n=1):
         return f"did you mean '{close[0]}'?"
+    if len(names) > 30:
+        return f"there are {len(names)}, such as '{names[0]}'"
     return f"choose from: {', '.join(names)}" if names else "there are none to choose from"

@@ -168,7 +168,10 @@ def _read_values(typed: str, may_be_thousands: bool) -> Values:
 
 
 def _is_label(side: str) -> bool:
-    """Like 'P(S|G)' or 'posterior', and unlike '0.75 or x', which may hide an answer."""
+    """Like 'P(S|G)' or 'posterior', and unlike 'maybe 0.75 or x', which hides an answer."""
+    outside = re.sub(r"\(.*?\)", "", side)
+    if re.search(r"[^\W\d]{2}", outside) and re.search(r"\b\d", outside):
+        return False
     return bool(_LABEL.match(side) or re.fullmatch(r"1\s*-\s*[^\W\d].*", side))
 
 
@@ -188,7 +191,8 @@ def _is_cut(short: Fraction, full: Fraction, decimals: int) -> bool:
 
 def _agree(one: Fraction, other: Fraction) -> bool:
     """Whether the two are as near as the tolerance, or one is the other rounded or cut."""
-    if abs(one - other) <= TOLERANCE * abs(one) and (one == other or 1 not in (one, other)):
+    whole = one.denominator == 1 or other.denominator == 1
+    if one == other or (not whole and abs(one - other) <= TOLERANCE * abs(one)):
         return True
     return any(
         (decimals := places(short)) is not None

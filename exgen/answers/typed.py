@@ -46,6 +46,7 @@ def sides(typed: str) -> list[str]:
 def arithmetic(side: str) -> Expr:
     """One side as an expression, whichever decimal sign and digit grouping it uses."""
     text = _CALL_OF_TWO.sub(r"\1(\2 , \3)", side)
+    text = re.sub(r"(?<=!)\s*(\d+)(?=!)", r"(\1)", text)  # 2!3! is a product.
     text = _SPACED_THOUSANDS.sub(lambda found: found[0].replace(" ", ""), text)
     text = re.sub(r"[\d.,]*\d", lambda found: _with_point(found[0]), text)
     try:

@@ -5,17 +5,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from exgen.model.language import LANGUAGES, Language
+from exgen.model.language import Language, language_named
 from exgen.questions.asking import Marking
 from exgen.readers.settings import Exact, Settings, Text
 
 MAX_QUESTIONS = 100
-
-
-def spelled_language(typed: Any) -> Any:
-    """'pt_br' and 'PT-BR' are pt-BR."""
-    spelling = str(typed).strip().replace("_", "-").casefold()
-    return next((name for name in LANGUAGES if name.casefold() == spelling), typed)
 
 
 def _points_by_part(parts: Any) -> Any:
@@ -51,7 +45,7 @@ class PrintSettings(Settings):
 
 class ExamFile(Settings):
     title: Text
-    language: Annotated[Language, BeforeValidator(spelled_language)] = "en"
+    language: Annotated[Language, BeforeValidator(language_named)] = "en"
     course: Text | None = None
     date: Annotated[
         datetime.date | Text | None,

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from itertools import count
 from string import ascii_uppercase
 
-from msgspec.structs import replace
-
-from exgen.errors import ExgenError
+from exgen.errors import ExgenError, nearest
 from exgen.exam.exam import Exam
 from exgen.model.code import make_code
 from exgen.model.paper import Key, Paper, Student
@@ -23,6 +21,13 @@ def new_seats(
     if len(students) + unnamed + spares > MAX_PAPERS:
         raise ExgenError(f"a build can have {MAX_PAPERS} papers at most")
     seated = {paper.student.id for paper in key.papers if paper.student}
+    known = seated | {student.id for student in students}
+    for name in (
+        name for name in exam.settings.print.large_print if students and name not in known
+    ):
+        raise ExgenError(
+            f"{exam.path}: large_print: no student is '{name}'; {nearest(name, known)}"
+        )
     seats = _Seats(exam, key)
     late = [student for student in students if student.id not in seated]
     # In order of id, so that a clash of codes ends the same way whatever the roster's order.
@@ -53,11 +58,10 @@ class _Seats:
         self._codes.add(code)
         self._folders.add(who.casefold())
         version = self._version(seat, student, turn)
-        if student and student.id in self._large_print:
-            student = replace(student, large_print=True)
+        large = bool(student and (student.large_print or student.id in self._large_print))
         language = (student and student.language) or key.language
         stream = f"version {version}" if version else seat
-        return Paper(code, student, who, stream, language, (), version, spare)
+        return Paper(code, student, who, stream, language, (), version, spare, large)
 
     def _version(self, seat: str, student: Student | None, turn: int) -> str:
         if not self._versions:

@@ -24,6 +24,7 @@ from exgen.maths.decimals import fixed, places, places_for, plain
 from exgen.model.language import Language, localised
 
 NO_BREAK = "\u00a0"
+MAX_DECIMALS = 8
 MAX_FRACTION_DIGITS = 7
 
 _VARIABLE = re.compile(r"(?<![^\W\d_])(?<!&)([A-Za-zα-ω])(?![^\W\d_])(\d*)")
@@ -31,6 +32,8 @@ _SIGNS = {"+": f"{NO_BREAK}+ ", "-": f"{NO_BREAK}− ", "*": f"{NO_BREAK}×{NO_B
 _NOTATION = {
     "neg": "−{}",
     "^": "{}<sup>{}</sup>",
+    "/": "{}/{}",
+    "factorial": "{}!",
     "abs": "|{}|",
     "sqrt": "√({})",
     "log2": "log<sub>2</sub>({})",
@@ -83,6 +86,22 @@ def approximate(value: Fraction, language: Language, significant: int = 3) -> Ma
     return Markup(localised(fixed(value, decimals), language).replace("-", "−"))
 
 
+def one_line(value: Fraction, rational: bool, language: Language) -> str:
+    """A final answer with nothing stacked: '9/14 ≈ 0.643' or '0.75'."""
+    if rational and _is_short(value):
+        return localised(plain(value, MAX_DECIMALS), language)
+    exact = f"{value}{NO_BREAK}" if rational and not _is_unwieldy(value) else ""
+    return f"{exact}≈{NO_BREAK}{approximate(value, language)}"
+
+
+def _is_short(value: Fraction) -> bool:
+    return places(value) in range(MAX_DECIMALS + 1)
+
+
+def _is_unwieldy(value: Fraction) -> bool:
+    return len(str(value.denominator)) > MAX_FRACTION_DIGITS
+
+
 def expression_html(expr: Expr, language: Language) -> Markup:
     """The expression as written, with each earlier part shown by its exact value."""
     return Markup(_html(_with_values(expr), language))
@@ -90,26 +109,25 @@ def expression_html(expr: Expr, language: Language) -> Markup:
 
 def result_html(expr: Expr, language: Language) -> Markup:
     """A final answer: '9/14 ≈ 0.643', '0.75', or '≈ 0.284' where the fraction is unwieldy."""
-    return Markup(_chain(_results(expr, language)).removeprefix("= "))
+    return Markup(_chain(_results(expr, language)).removeprefix(f"={NO_BREAK}"))
 
 
 def working_html(expr: Expr, language: Language) -> Markup:
     """A line of working that holds on a calculator: only its last step is rounded."""
     steps = [("=", _html(_with_values(expr), language)), *_results(expr, language)]
-    return Markup(_chain(list(dict.fromkeys(steps))).removeprefix("= "))
+    return Markup(_chain(list(dict.fromkeys(steps))).removeprefix(f"={NO_BREAK}"))
 
 
 def _chain(steps: list[tuple[str, str]]) -> str:
-    return NO_BREAK.join(f"{sign} {html}" for sign, html in steps)
+    return " ".join(f"{sign}{NO_BREAK}{html}" for sign, html in steps)
 
 
 def _results(expr: Expr, language: Language) -> list[tuple[str, str]]:
     value = evaluate(expr)
-    decimals = places(value)
-    if decimals is not None and decimals <= 8:
+    if _is_short(value):
         return [("=", value_html(value, language))]
     near = ("≈", approximate(value, language))
-    if _is_irrational(expr) or len(str(value.denominator)) > MAX_FRACTION_DIGITS:
+    if _is_irrational(expr) or _is_unwieldy(value):
         return [near]
     return [("=", _html(number(value.numerator) / value.denominator, language)), near]
 
@@ -132,26 +150,31 @@ def _with_values(expr: Expr) -> Expr:
     return substitute(expr, shown)
 
 
-def _html(expr: Expr, language: Language) -> str:
+def _html(expr: Expr, language: Language, small: bool = False) -> str:
+    """`small` is within a fraction or an exponent, where a fraction takes a slash."""
     if isinstance(expr, Literal):
         return localised(fixed(expr.value, places(expr.value) or 0), language)
     if isinstance(expr, Name):
         return str(symbols(expr.name))
     assert isinstance(expr, Apply)
-    operands = [_html(operand, language) for operand in expr.operands]
-    if expr.operation == "/":
-        return str(stacked(*map(Markup, operands)))
-    for position, operand in enumerate(expr.operands):
-        if (needs_brackets(expr, position) and not (expr.operation == "^" and position)) or (
-            expr.operation == "factorial" and isinstance(operand, Apply)
-        ):
-            operands[position] = f"({operands[position]})"
-    if expr.operation == "*" and operands[1].lstrip("(1−+ " + NO_BREAK).startswith("<var>"):
+    operation = expr.operation
+    if operation == "/" and not small:
+        return str(stacked(*(Markup(_html(e, language, small=True)) for e in expr.operands)))
+    operands = [_operand(expr, position, language, small) for position in range(len(expr.operands))]
+    if operation == "*" and operands[1].lstrip("(1−+ " + NO_BREAK).startswith("<var>"):
         return "\u202f".join(operands)
-    if expr.operation in _SIGNS:
-        return _SIGNS[expr.operation].join(operands)
-    if expr.operation == "factorial":
-        return f"{operands[0]}!"
-    if expr.operation in _NOTATION:
-        return _NOTATION[expr.operation].format(*operands)
-    return f"{expr.operation}({'; '.join(operands)})"
+    if operation in _SIGNS:
+        return _SIGNS[operation].join(operands)
+    if operation in _NOTATION:
+        return _NOTATION[operation].format(*operands)
+    return f"{operation}({'; '.join(operands)})"
+
+
+def _operand(parent: Apply, position: int, language: Language, small: bool) -> str:
+    child = parent.operands[position]
+    if parent.operation == "^" and position:
+        return _html(child, language, small=True)
+    html = _html(child, language, small)
+    slashed = small and parent.operation in "*/" and getattr(child, "operation", "") == "/"
+    before_bang = parent.operation == "factorial" and isinstance(child, Apply)
+    return f"({html})" if slashed or before_bang or needs_brackets(parent, position) else html

@@ -70,6 +70,7 @@ class Wording:
             listed=self.listed,
             set=self.set,
             decimal=self.decimal,
+            css_string=_css_string,
             working=lambda expr: mathtext.working_html(expr, language),
             result=lambda expr: mathtext.result_html(expr, language),
             approx=lambda value, digits=3: mathtext.approximate(value, language, digits),
@@ -199,6 +200,10 @@ class Wording:
         return self._jinja.from_string(
             _MATHEMATICS.sub(mathematics, source.strip()).replace("\\$", "$")
         )
+
+
+def _css_string(text: str) -> Markup:
+    return Markup('"' + re.sub(r"[^\w ]", lambda found: f"\\{ord(found[0]):06x} ", text) + '"')
 
 
 def _read_entries(path: Path) -> dict[str, Any]:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Literal, TypeVar, get_args
 
+from exgen.errors import ExgenError
+
 Language = Literal["en", "pt-PT", "pt-BR"]
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
@@ -10,6 +12,15 @@ LANGUAGES: tuple[Language, ...] = get_args(Language)
 WORDING_KEYS = frozenset({*LANGUAGES, "pt"})
 
 _Wording = TypeVar("_Wording")
+
+
+def language_named(typed: object) -> Language:
+    """'pt_br' and 'PT-BR' are pt-BR."""
+    spelling = str(typed).strip().replace("_", "-").casefold()
+    for language in LANGUAGES:
+        if language.casefold() == spelling:
+            return language
+    raise ExgenError(f"the language must be en, pt-PT or pt-BR, not '{typed}'")
 
 
 def in_language(wordings: Mapping[str, _Wording], language: Language) -> _Wording:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from exgen.answers.kinds import AnyRule
+from exgen.errors import ExgenError, nearest
 from exgen.model.language import Language
 
 FORMAT = 1
@@ -66,6 +67,7 @@ class Paper(Struct, frozen=True):
     version: str = ""
     # Printed with no name, to be assigned afterwards.
     spare: bool = False
+    large_print: bool = False
 
     @property
     def points(self) -> Fraction:
@@ -98,6 +100,14 @@ class Key(Struct, frozen=True, kw_only=True):
     # Every question's id in the exam file's order. With pools, a paper has only some.
     question_ids: tuple[str, ...]
     papers: tuple[Paper, ...] = ()
+
+    def paper_of(self, name: str) -> Paper:
+        """The paper with this code, or of the student with this id."""
+        papers = {paper.code: paper for paper in self.papers}
+        papers |= {paper.student.id: paper for paper in self.papers if paper.student}
+        if found := papers.get(name) or papers.get(name.upper()):
+            return found
+        raise ExgenError(f"no student or paper is '{name}'; {nearest(name, papers)}")
 
 
 def _numbers(name: str, given: object) -> Iterator[tuple[str, Fraction]]:

@@ -13,6 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from exgen.errors import ExgenError
+from exgen.model.erratum import Erratum
 from exgen.model.paper import FORMAT, Key, Paper
 from exgen.model.text import PaperText
 from exgen.store.files import write_bytes
@@ -46,6 +47,12 @@ class BuildFolder:
     def paper_file(self, paper: Paper) -> Path:
         return self.root / "students" / paper.who / "paper.pdf"
 
+    def answer_file(self, paper: Paper) -> Path:
+        return self.paper_file(paper).with_name("answers.txt")
+
+    def problem_set_file(self, paper: Paper) -> Path:
+        return self.root / "problem-sets" / f"{paper.who}.pdf"
+
     def solution_file(self, paper: Paper) -> Path:
         return self.root / "solutions" / f"{paper.who}.pdf"
 
@@ -66,14 +73,25 @@ class BuildFolder:
         write_bytes(self.key_file, b"%b\n%b\n]}\n" % (head, papers), durable=True)
 
     def read_text(self, paper: Paper) -> PaperText:
+        """With the errata applied. The stored text stays as it was first printed."""
         try:
             data = _STORED_PICTURE.sub(self._inline, self.text_file(paper).read_bytes())
-            return decode(data, PaperText)
+            text = decode(data, PaperText)
         except (OSError, ValueError) as error:
             raise ExgenError(
                 f"the text of paper {paper.code} is missing or damaged ({error}); "
                 "keep the whole build folder together"
             ) from None
+        for erratum in self.read_errata():
+            text = erratum.applied(text, paper.language)
+        return text
+
+    def read_errata(self) -> tuple[Erratum, ...]:
+        path = self.frozen / "errata.json"
+        return read_record(path, tuple[Erratum, ...]) if path.exists() else ()
+
+    def write_errata(self, errata: tuple[Erratum, ...]) -> None:
+        write_bytes(self.frozen / "errata.json", encode(errata), durable=True)
 
     def write_text(self, paper: Paper, text: PaperText) -> None:
         """Pictures are stored once, however many papers show them."""

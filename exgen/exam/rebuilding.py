@@ -1,0 +1,97 @@
+"""A build's key: a new one, or the earlier one once it is known that no paper would change."""
+
+import secrets
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from exgen.errors import ExgenError
+from exgen.exam.exam import Exam
+from exgen.exam.papers import draw_paper
+from exgen.model.language import Language
+from exgen.model.paper import Key, Printing, Student
+from exgen.questions.dice import entropy
+from exgen.store.build import BuildFolder
+
+
+def new_key(exam: Exam, seed: int | None, language: Language | None) -> Key:
+    settings = exam.settings
+    secret = str(secrets.randbits(100) if seed is None else seed)
+    return Key(
+        exam=f"{entropy(secret, exam.digest) % 16**8:08X}",
+        title=settings.title.to(language or settings.language),
+        language=language or settings.language,
+        seed=secret,
+        exam_digest=exam.digest,
+        files_digest=exam.files_digest(),
+        printing=Printing(
+            settings.print.size,
+            settings.print.duplex,
+            settings.print.space,
+            settings.answer_sheet,
+            settings.solutions_at_back,
+        ),
+        question_ids=tuple(slot.id for slot in exam.slots),
+    )
+
+
+def key_for(exam: Exam, folder: BuildFolder, seed: int | None, language: Language | None) -> Key:
+    if not folder.key_file.exists():
+        if any(folder.root.glob("students/*/paper.pdf")):
+            raise ExgenError(
+                f"{folder.root} has papers but no key.json; put the key back, "
+                "or build into a new folder with --out"
+            )
+        return new_key(exam, seed, language)
+    key = folder.read_key()
+    if change := _change(exam, key, seed, language):
+        raise ExgenError(
+            f"{folder.root} holds papers that may have been handed out, and {change}; "
+            "build into a new folder with --out, or delete that one if nothing was handed out "
+            "('exgen erratum' corrects wording, 'exgen print' layout, 'exgen decide' marking)"
+        )
+    return replace(key, files_digest=exam.files_digest())
+
+
+def _change(exam: Exam, key: Key, seed: int | None, language: Language | None) -> str:
+    if exam.digest != key.exam_digest:
+        return f"{exam.path} is not the exam they were built from"
+    if seed is not None and str(seed) != key.seed:
+        return "they were built with another seed"
+    if language not in (None, key.language):
+        return f"they were built in {key.language}"
+    # A bank may have changed only in what other exams use.
+    if exam.files_digest() != key.files_digest and any(
+        draw_paper(exam, key.seed, paper)[0] != paper for paper in key.papers
+    ):
+        return "a bank or another file that the exam uses has changed their questions"
+    return ""
+
+
+def with_roster(key: Key, roster: Sequence[Student]) -> tuple[Key, list[Student]]:
+    """The key with its students' names, emails and rooms brought up to date, and the roster with
+    any id that a spreadsheet has stripped of its leading zeros put right.
+    """
+    seated = {paper.student.id for paper in key.papers if paper.student}
+    unlisted = {known.lstrip("0"): known for known in sorted(seated - {s.id for s in roster})}
+    students = [
+        s if s.id in seated else replace(s, id=unlisted.pop(s.id.lstrip("0"), s.id)) for s in roster
+    ]
+    listed = {student.id: student for student in students}
+    papers = tuple(
+        replace(paper, student=_updated(paper.student, listed[paper.student.id]))
+        if paper.student and paper.student.id in listed
+        else paper
+        for paper in key.papers
+    )
+    return replace(key, papers=papers), students
+
+
+def _updated(old: Student, new: Student) -> Student:
+    return replace(
+        old,
+        name=new.name or old.name,
+        email=new.email or old.email,
+        group=new.group or old.group,
+        other_ids=tuple(dict.fromkeys(old.other_ids + new.other_ids)),
+    )

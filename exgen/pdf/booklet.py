@@ -1,0 +1,15 @@
+"""Everything that one student is handed: the paper, and its answer sheet if the exam has one."""
+
+from exgen.model.paper import Key, Paper
+from exgen.model.text import PaperText
+from exgen.pdf.documents import paper_pdf
+from exgen.pdf.packs import with_pages
+
+
+def booklet_pdf(paper: Paper, text: PaperText, key: Key, *, fillable: bool = True) -> bytes:
+    questions = paper_pdf(paper, text, key, fillable=fillable)
+    if not key.printing.answer_sheet:
+        return questions
+    from exgen.pdf.sheet import sheet_pdf
+
+    return with_pages(questions, sheet_pdf(paper, text, key, key.printing.size), own_leaves=True)

@@ -1,0 +1,91 @@
+"""The printed documents: papers, solutions, the marking key and the sign-in list."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from html import unescape
+
+from exgen.answers.choice import YesNo
+from exgen.answers.number import Number
+from exgen.html import mathtext
+from exgen.html.wording import Wording, wording_for
+from exgen.model.paper import Key, Paper, Part
+from exgen.model.text import PaperText
+from exgen.pdf.form import add_fields
+from exgen.pdf.render import html_to_pdf
+
+_STYLES = ("question.css", "print.css")
+_LINE_MM = {"none": 0, "less": 3, "normal": 6, "more": 12}
+_LARGE_FIGURES = 1.5
+_FIGURE_SIZE = re.compile(r'(?<= )(width|height)="([\d.]+)(?=[a-z]*")')
+
+
+def paper_pdf(paper: Paper, text: PaperText, key: Key, *, fillable: bool = True) -> bytes:
+    """A fillable paper is tagged and has form fields. A paper for the printer needs neither."""
+
+    line_mm = _LINE_MM[key.printing.space]
+    html = _student_page("paper.html", paper, text, key, line_mm=line_mm, printing=key.printing)
+    fields = partial(add_fields, paper) if fillable and not key.printing.answer_sheet else None
+    return html_to_pdf(html, _STYLES, tagged=fillable, finisher=fields)
+
+
+def solution_pdf(paper: Paper, text: PaperText, key: Key) -> bytes:
+    return html_to_pdf(_student_page("solution.html", paper, text, key), _STYLES)
+
+
+def marking_key_pdf(papers: Sequence[Paper], key: Key) -> bytes:
+    wording = wording_for(key.language)
+    answers = [
+        (paper, [[(p.id, _final_answer(p, wording)) for p in q.parts] for q in paper.questions])
+        for paper in papers
+    ]
+    running = f"{key.title} · {wording.say('paper', 'marking-key')}"
+    return _listing("marking-key.html", key, running, answers)
+
+
+def sign_in_pdf(papers: Sequence[Paper], key: Key, group: str) -> bytes:
+    heading = wording_for(key.language).say("paper", "sign-in")
+    return _listing("sign-in.html", key, " · ".join(filter(None, (heading, group))), papers)
+
+
+def _listing(template: str, key: Key, running: str, papers: object) -> bytes:
+    html = wording_for(key.language).page(
+        template, title=key.title, running=running, size=key.printing.size, papers=papers
+    )
+    return html_to_pdf(html, _STYLES)
+
+
+def _student_page(template: str, paper: Paper, text: PaperText, key: Key, **values: object) -> str:
+    wording = wording_for(paper.language)
+    student = paper.student
+    large = paper.large_print
+    title = unescape(text.title)
+    running = (
+        f"{student.name} ({student.id})".strip() if student else "",
+        paper.version and f"{wording.say('paper', 'version')} {paper.version}",
+        f"{wording.say('paper', 'paper')} {paper.code}",
+    )
+    html = wording.page(
+        template,
+        paper=paper,
+        text=text,
+        title=title,
+        running=" · ".join(filter(None, running)),
+        size=key.printing.size,
+        large=large,
+        **values,
+    )
+    return re.sub(r"<svg[^>]*>", _enlarged, html) if large else html
+
+
+def _enlarged(svg: re.Match[str]) -> str:
+    return _FIGURE_SIZE.sub(lambda f: f'{f[1]}="{float(f[2]) * _LARGE_FIGURES:.1f}', svg[0])
+
+
+def _final_answer(part: Part, wording: Wording) -> str:
+    rule = part.rule
+    if isinstance(rule, YesNo):
+        return wording.say("common", rule.answer)
+    if isinstance(rule, Number):
+        return mathtext.one_line(rule.value, rule.rational, wording.language)
+    return part.answer.replace("->", "→") or wording.say("paper", "by-hand")

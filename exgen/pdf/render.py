@@ -1,0 +1,90 @@
+"""HTML to PDF, with the bundled fonts, and with no access to files or the network."""
+
+import gc
+import io
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from functools import cache
+from typing import Any
+
+from exgen.errors import ExgenError
+from exgen.html.wording import TEMPLATES
+
+_INSTALL_PANGO = {
+    "darwin": "run 'brew install pango', and if exgen still cannot find it, "
+    "'export DYLD_FALLBACK_LIBRARY_PATH=$(brew --prefix)/lib'",
+    "win32": "install MSYS2 (msys2.org), run 'pacman -S mingw-w64-ucrt-x86_64-pango' in its shell, "
+    r"and set WEASYPRINT_DLL_DIRECTORIES to C:\msys64\ucrt64\bin",
+    "linux": "run 'sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0' "
+    "(Debian, Ubuntu) or 'sudo dnf install pango' (Fedora)",
+}
+
+_VARIABLE = re.compile(r"<var>([A-Za-zα-ω])</var>")
+_ITALICS = {
+    chr(letter): chr(start + offset)
+    for first, last, start in (("A", "Z", 0x1D434), ("a", "z", 0x1D44E), ("α", "ω", 0x1D6FC))
+    for offset, letter in enumerate(range(ord(first), ord(last) + 1))
+} | {"h": "ℎ"}
+_SUBSCRIPT = re.compile(r"<sub>(\d+)</sub>")
+_LOW_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+@cache
+def _weasyprint() -> Any:
+    try:
+        with redirect_stdout(io.StringIO()):  # It prints its own, longer advice.
+            import weasyprint
+    except OSError:
+        steps = _INSTALL_PANGO.get(sys.platform, _INSTALL_PANGO["linux"])
+        raise ExgenError(f"making PDFs needs the Pango library: {steps}") from None
+    return weasyprint
+
+
+@cache
+def _fonts() -> Any:
+    return _weasyprint().text.fonts.FontConfiguration()
+
+
+@cache
+def _stylesheet(name: str) -> Any:
+    return _weasyprint().CSS(filename=TEMPLATES / name, font_config=_fonts())
+
+
+def html_to_pdf(
+    html: str,
+    styles: Sequence[str] = (),
+    *,
+    tagged: bool = False,
+    finisher: Callable[[Any, Any], None] | None = None,
+) -> bytes:
+    """`styles` are files of templates/. `finisher` gets WeasyPrint's document and the pydyf PDF."""
+    weasyprint = _weasyprint()
+    fetcher = weasyprint.URLFetcher(allowed_protocols=["data"])
+    with _no_collecting():
+        pdf: bytes = weasyprint.HTML(string=_with_fewer_boxes(html), url_fetcher=fetcher).write_pdf(
+            stylesheets=[_stylesheet(name) for name in ("fonts.css", *styles)],
+            font_config=_fonts(),
+            pdf_tags=tagged,
+            finisher=finisher,
+        )
+    return pdf
+
+
+def _with_fewer_boxes(html: str) -> str:
+    """Unicode's own italics and subscripts make a formula one run of text, as TeX's fonts do."""
+    html = _VARIABLE.sub(lambda found: _ITALICS[found[1]], html)
+    return _SUBSCRIPT.sub(lambda found: found[1].translate(_LOW_DIGITS), html)
+
+
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """Layout makes very many objects that all live to its end, so collecting meanwhile is waste."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

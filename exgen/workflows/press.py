@@ -1,0 +1,77 @@
+"""Printing a build's own files from its frozen papers. A file that is there is left as it is."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from exgen.html.wording import wording_for
+from exgen.model.paper import Key, Paper
+from exgen.pdf.booklet import booklet_pdf
+from exgen.pdf.documents import marking_key_pdf, solution_pdf
+from exgen.pdf.packs import papers_in, with_pages, write_pack
+from exgen.store.build import BuildFolder
+from exgen.store.files import write_bytes
+from exgen.workflows.workers import Progress, batches, in_parallel, worker_count
+
+# A worker takes about as long to start as this many papers take to make.
+PAPERS_A_WORKER = 8
+
+_PAPERS_A_KEY = 200
+
+
+def print_missing(
+    folder: BuildFolder, key: Key, *, solutions: bool, jobs: int | None, progress: Progress
+) -> None:
+    solutions = solutions or key.printing.solutions_at_back
+    # Workers are sent only their own papers, and may have another working directory.
+    front, anywhere = replace(key, papers=()), BuildFolder(folder.root.resolve())
+    waiting = [paper for paper in key.papers if not _is_printed(folder, key, paper, solutions)]
+    workers = worker_count(jobs, len(waiting), PAPERS_A_WORKER)
+    work = batches(waiting, 2)
+    done = 0
+    for count in in_parallel(partial(_print, anywhere, front, solutions), work, workers):
+        done += count
+        progress("Printing", done, len(waiting))
+
+    total = len(key.papers)
+    pack = folder.root / "print.pdf"
+    if (held := papers_in(pack)) != total:
+        held *= held < total
+        files = map(folder.paper_file, key.papers[held:])
+        write_pack(pack, files, duplex=key.printing.duplex, papers=total, extend=held > 0)
+    marking_key = folder.root / "marking-key.pdf"
+    if (held := papers_in(marking_key)) != total:
+        held *= held < total
+        chunks = batches(key.papers[held:], _PAPERS_A_KEY)
+        pages = in_parallel(partial(marking_key_pdf, key=front), chunks, workers)
+        write_pack(marking_key, pages, duplex=False, papers=total, extend=held > 0)
+
+
+def _is_printed(folder: BuildFolder, key: Key, paper: Paper, solutions: bool) -> bool:
+    files = [folder.paper_file(paper), folder.answer_file(paper)]
+    files += [folder.solution_file(paper)] if solutions else []
+    files += [folder.problem_set_file(paper)] if key.printing.solutions_at_back else []
+    return all(path.exists() for path in files)
+
+
+def _print(folder: BuildFolder, key: Key, solutions: bool, papers: Sequence[Paper]) -> int:
+    for paper in papers:
+        text = folder.read_text(paper)
+        booklet, solution = folder.paper_file(paper), folder.solution_file(paper)
+        if not booklet.exists():
+            write_bytes(booklet, booklet_pdf(paper, text, key))
+        if not folder.answer_file(paper).exists():
+            write_bytes(folder.answer_file(paper), _blank_answers(paper).encode())
+        if solutions and not solution.exists():
+            write_bytes(solution, solution_pdf(paper, text, key))
+        if key.printing.solutions_at_back and not folder.problem_set_file(paper).exists():
+            both = with_pages(booklet.read_bytes(), solution.read_bytes())
+            write_bytes(folder.problem_set_file(paper), both)
+    return len(papers)
+
+
+def _blank_answers(paper: Paper) -> str:
+    advice = wording_for(paper.language).say("paper", "answer-file")
+    lines = [f"# {advice}", f"paper: {paper.code}", *(f"{part.id}: " for part in paper.parts)]
+    return "".join(f"{line}\n" for line in lines)

@@ -1,0 +1,97 @@
+"""Printing again from a build: packs by room, sign-in lists, one student's paper, errata."""
+
+from functools import partial
+from os import PathLike
+from pathlib import Path
+
+from msgspec import convert, to_builtins
+from msgspec.structs import replace
+
+from exgen.errors import ExgenError
+from exgen.model.paper import Key, Paper, Printing
+from exgen.pdf.booklet import booklet_pdf
+from exgen.pdf.documents import sign_in_pdf
+from exgen.pdf.packs import write_pack
+from exgen.store.build import BuildFolder, locked
+from exgen.store.files import safe_name, write_bytes
+from exgen.workflows.press import PAPERS_A_WORKER
+from exgen.workflows.workers import Progress, in_parallel, no_progress, worker_count
+
+
+def reprint(
+    build: str | PathLike[str],
+    *,
+    student: str | None = None,
+    size: str | None = None,
+    duplex: bool | None = None,
+    space: str | None = None,
+    large: bool = False,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> list[Path]:
+    """A pack and a sign-in list for each room, or one student's paper. Returns what it wrote."""
+    folder = BuildFolder(Path(build))
+    key = folder.read_key()
+    printing = _printing(key.printing, size=size and _size(size), duplex=duplex, space=space)
+    front = replace(key, papers=(), printing=printing)
+    if student:
+        paper = key.paper_of(student)
+        paper = replace(paper, large_print=large or paper.large_print)
+        path = folder.root / "reprints" / f"{paper.who}.pdf"
+        write_bytes(path, booklet_pdf(paper, folder.read_text(paper), front))
+        return [path]
+    if large:
+        raise ExgenError("--large is for one student: name them with --student")
+
+    # The papers as built serve again unless something about them is to differ.
+    as_built = (
+        replace(printing, duplex=key.printing.duplex) == key.printing and not folder.read_errata()
+    )
+    make = partial(_booklet, BuildFolder(folder.root.resolve()), front, as_built)
+    workers = 1 if as_built else worker_count(jobs, len(key.papers), PAPERS_A_WORKER)
+    written, done = [], 0
+    with locked(folder.root):
+        for name, papers in _rooms(key).items():
+            pack, sign_in = (folder.root / "packs" / f"{name}{end}.pdf" for end in ("", "-sign-in"))
+            booklets = in_parallel(make, papers, workers)
+            write_pack(pack, booklets, duplex=printing.duplex, papers=len(papers))
+            room = papers[0].student.group if papers[0].student else ""
+            write_bytes(sign_in, sign_in_pdf(papers, front, room))
+            written += [pack, sign_in]
+            done += len(papers)
+            progress("Printing", done, len(key.papers))
+    return written
+
+
+def _size(typed: str) -> str:
+    return {"a4": "A4", "letter": "Letter"}.get(typed.casefold(), typed)
+
+
+def _printing(built: Printing, **changes: object) -> Printing:
+    given = {name: value for name, value in changes.items() if value is not None}
+    try:
+        return convert(to_builtins(built) | given, Printing)
+    except ValueError:
+        raise ExgenError("--size is A4 or Letter; --space is none, less, normal or more") from None
+
+
+def _booklet(folder: BuildFolder, key: Key, as_built: bool, paper: Paper) -> Path | bytes:
+    if as_built and folder.paper_file(paper).exists():
+        return folder.paper_file(paper)
+    return booklet_pdf(paper, folder.read_text(paper), key, fillable=False)
+
+
+def _rooms(key: Key) -> dict[str, list[Paper]]:
+    """Papers by the name of their pack, in the roster's order."""
+    by_room: dict[tuple[bool, str], list[Paper]] = {}
+    for paper in key.papers:
+        by_room.setdefault((paper.spare, paper.student.group if paper.student else ""), []).append(
+            paper
+        )
+    packs: dict[str, list[Paper]] = {}
+    for (spare, room), papers in by_room.items():
+        name = "spares" if spare else safe_name(room) if room else "class"
+        while name.casefold() in map(str.casefold, packs):
+            name += "_"
+        packs[name] = papers
+    return packs
