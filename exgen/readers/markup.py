@@ -1,0 +1,144 @@
+"""Web pages and Word files as plain text: a line a paragraph or table row, a tab between cells."""
+
+import re
+from html.parser import HTMLParser
+from xml.parsers import expat
+
+from exgen.errors import ExgenError
+
+# Stands where a document has something that is not text, such as a picture or an equation.
+NOT_TEXT = "\ufffc"
+
+_HTML_START = re.compile(r"\s*<(?:!doctype html|html|head|meta|body|table|div|p)\b", re.IGNORECASE)
+_BLOCKS = {"p", "div", "li", "pre", "blockquote", "table", "h1", "h2", "h3", "h4", "h5", "h6"}
+_UNSEEN = {"script", "style", "title"}
+
+
+class _Lines:
+    """Gathers text. Inside a table's cell, a new line is a space, so a row stays one line."""
+
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+        self.in_cell = False
+
+    def add(self, text: str) -> None:
+        self.pieces.append(re.sub(r"\s", " ", text) if self.in_cell else text)
+
+    def end_line(self) -> None:
+        self.add("\n")
+
+    def end_cell(self, separator: str = "\t") -> None:
+        self.in_cell = False
+        self.add(separator)
+
+    @property
+    def text(self) -> str:
+        return re.sub(r"\n\n+", "\n", "".join(self.pieces))
+
+
+def is_html(text: str) -> bool:
+    return bool(_HTML_START.match(text))
+
+
+def html_text(html: str) -> str:
+    page = _Page()
+    page.feed(html)
+    page.close()
+    return page.lines.text
+
+
+class _Page(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines = _Lines()
+        self._within = ""
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        if tag in _UNSEEN or tag == "pre":
+            self._within = tag
+        if tag in _BLOCKS or tag == "br":
+            self.lines.end_line()
+        elif tag == "tr":
+            self.lines.end_cell("\n")
+        elif tag in ("td", "th"):
+            self.lines.end_cell("\t" if self.lines.in_cell else "")
+            self.lines.in_cell = True
+        else:
+            self.lines.add({"sup": "^(", "img": NOT_TEXT, "math": NOT_TEXT}.get(tag, ""))
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag == self._within:
+            self._within = ""
+        if tag == "table":
+            self.lines.end_cell("\n")
+        elif tag in _BLOCKS:
+            self.lines.end_line()
+        elif tag == "sup":
+            self.lines.add(")")
+
+    def handle_data(self, data: str) -> None:
+        if self._within not in _UNSEEN:
+            self.lines.add(data if self._within else re.sub(r"\s+", " ", data))
+
+
+def docx_text(xml: bytes, name: str) -> str:
+    """From word/document.xml, with tracked changes accepted."""
+    document = _Document()
+    parser = expat.ParserCreate(namespace_separator=" ")
+    parser.StartElementHandler = document.start
+    parser.EndElementHandler = document.end
+    parser.CharacterDataHandler = document.characters
+    try:
+        parser.Parse(xml, True)
+    except (expat.ExpatError, LookupError, ValueError):
+        raise ExgenError(f"{name} is a damaged Word file") from None
+    return document.lines.text
+
+
+# What the elements of a Word file stand for in text, where they start and where they end.
+_WORD_STARTS = {
+    **dict.fromkeys(("drawing", "pict", "object", "sym", "rad", "nary", "m"), NOT_TEXT),
+    "br": "\n",
+    "cr": "\n",
+    "tab": " ",
+    "noBreakHyphen": "-",
+    "num": "(",
+    "den": "/(",
+    "sup": "^(",
+    "d": "(",
+}
+_WORD_ENDS = {"p": "\n", "num": ")", "den": ")", "sup": ")", "d": ")"}
+
+
+class _Document:
+    def __init__(self) -> None:
+        self.lines = _Lines()
+        self._in_text = self._raised = self._struck = False
+
+    def start(self, element: str, attributes: dict[str, str]) -> None:
+        tag = element.rpartition(" ")[2]
+        self._in_text = tag == "t"
+        if tag == "tc":
+            self.lines.in_cell = True
+        elif tag == "r":
+            self._raised = self._struck = False
+        elif tag == "vertAlign":
+            self._raised = "superscript" in attributes.values()
+        elif tag in ("strike", "dstrike"):
+            self._struck = not {"0", "false"} & set(attributes.values())
+        elif tag == "t" and self._raised:
+            self.lines.add("^(")
+        elif tag == "t" and self._struck:
+            self.lines.add(NOT_TEXT)
+        self.lines.add(_WORD_STARTS.get(tag, ""))
+
+    def end(self, element: str) -> None:
+        tag = element.rpartition(" ")[2]
+        self._in_text = False
+        if tag in ("tc", "tr"):
+            self.lines.end_cell("\t" if tag == "tc" else "\n")
+        self.lines.add(")" if tag == "t" and self._raised else _WORD_ENDS.get(tag, ""))
+
+    def characters(self, text: str) -> None:
+        if self._in_text:
+            self.lines.add(text)

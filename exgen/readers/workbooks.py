@@ -1,0 +1,97 @@
+"""The cells of xlsx, xls and ods files, as text."""
+
+import io
+import re
+from collections.abc import Iterator
+from datetime import date, time, timedelta
+from decimal import Decimal
+
+from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError
+
+from exgen.errors import ExgenError
+from exgen.readers.archives import ZIP_SIGNATURE, opened_zip, read_member
+
+# Counted from A1 to the last row and the last column in use.
+MAX_CELLS = 2_000_000
+MAX_UNPACKED_BYTES = 100 * 2**20
+SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
+
+_XLSX_CELL = re.compile(rb'[<:]c [^<>]{0,80}?\br="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
+_ODS_TAG = re.compile(rb"<table:(?:covered-)?table-(row|cell)\b([^<>]*)>|<table:table ")
+_ODS_REPEATS = re.compile(rb'-repeated="(\d{1,12})')
+
+
+class DateCell(str):
+    """A cell held as a date or a time, in ISO 8601. What was typed into it is lost."""
+
+
+def workbook_cells(data: bytes, name: str) -> Iterator[tuple[str, list[list[str]]]]:
+    """Each sheet's name and its rows, from A1."""
+    if data.startswith(ZIP_SIGNATURE):
+        _check_size(_cells_spanned(data, name), name)
+    cells = 0
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for title in workbook.sheet_names:
+            sheet = workbook.get_sheet_by_name(title)
+            last_row, last_column = sheet.end or (0, 0)
+            _check_size(cells := cells + (last_row + 1) * (last_column + 1), name)
+            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            yield title, [list(map(_as_text, row)) for row in rows]
+    except PasswordError:
+        raise ExgenError(f"{name} is locked with a password; save a copy without one") from None
+    except CalamineError as error:
+        raise ExgenError(f"{name} is not a spreadsheet that can be read ({error})") from None
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float):
+        # A spreadsheet keeps 15 digits; any more are noise from binary.
+        return f"{Decimal(f'{value:.15g}'):f}"
+    if isinstance(value, date | time | timedelta):
+        return DateCell(value)
+    return value.value if isinstance(value, CellError) else str(value)
+
+
+def _check_size(cells: int, name: str) -> None:
+    if cells > MAX_CELLS:
+        raise ExgenError(
+            f"{name} spans over the limit of {MAX_CELLS:,} cells; "
+            "delete anything far below or to the right of the table"
+        )
+
+
+def _cells_spanned(data: bytes, name: str) -> int:
+    """Measured before loading, since calamine sets aside memory for the empty cells too."""
+    with opened_zip(data, name, MAX_UNPACKED_BYTES) as archive:
+        return sum(
+            (_ods_span if member.filename == "content.xml" else _xlsx_span)(
+                read_member(archive, member, name)
+            )
+            for member in archive.infolist()
+            if member.filename.endswith(".xml")
+        )
+
+
+def _xlsx_span(xml: bytes) -> int:
+    places = _XLSX_CELL.findall(xml)
+    letters = max({column for column, _ in places}, key=lambda c: (len(c), c), default=b"")
+    width = sum((letter - ord("@")) * 26**power for power, letter in enumerate(letters[::-1]))
+    return int(width * max(map(int, {row for _, row in places}), default=0))
+
+
+def _ods_span(xml: bytes) -> int:
+    row = column = height = width = 0
+    for tag in _ODS_TAG.finditer(xml):
+        repeats = int(found[1]) if (found := _ODS_REPEATS.search(tag[0])) else 1
+        if tag[1] == b"row":
+            row, column = row + repeats, 0
+        elif tag[1] == b"cell":
+            column += repeats
+            if b"office:value" in tag[2]:
+                height, width = max(height, row), max(width, column)
+        else:
+            row = 0
+    return height * width
