@@ -7,6 +7,10 @@ from typing import Any
 _HOMES = {
     "ExgenError": "errors",
     "build": "workflows.build",
+    "init": "workflows.starter",
+    "check": "workflows.check",
+    "reprint": "workflows.reprint",
+    "erratum": "workflows.erratum",
     "grade": "workflows.grade",
     "read_network": "readers.networks",
     "fit_network": "readers.data",

@@ -1,9 +1,12 @@
 """Exams and papers for tests, drawn without printing them."""
 
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
+from pypdf import PdfReader
+from typer.testing import CliRunner
 
 from exgen.exam.exam import read_exam
 from exgen.exam.papers import draw_paper
@@ -76,3 +79,18 @@ def marks_by_name(question, **typed):
     """The marks for answers given by part name."""
     answers = {part.id: Answer(typed[part.name]) for part in question.parts if part.name in typed}
     return {mark.part: mark for mark in mark_question(question, answers)}
+
+
+def pdf_text(file):
+    """With plain letters for mathematical italics, and single spaces."""
+    text = " ".join(page.extract_text() for page in PdfReader(file).pages)
+    return " ".join(unicodedata.normalize("NFKC", text).split())
+
+
+def run_exgen(*arguments):
+    """What a command prints. A refusal is raised."""
+    from exgen.cli.main import app
+
+    ran = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert ran.exit_code == 0, ran.output
+    return ran.output

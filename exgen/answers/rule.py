@@ -21,7 +21,7 @@ class UnreadableError(ExgenError):
         self.reason = reason
 
 
-class Rule(Struct, Generic[Reading], frozen=True, omit_defaults=True, tag_field="is"):
+class Rule(Struct, Generic[Reading], frozen=True, tag_field="is"):
     """How one part is marked. It is stored in the key and needs nothing else."""
 
     kind: ClassVar[str]

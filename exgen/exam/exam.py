@@ -12,6 +12,7 @@ from typing import Any
 from exgen.errors import ExgenError, nearest
 from exgen.exam.exam_file import MAX_QUESTIONS, ExamFile, QuestionEntry
 from exgen.exam.points import share_points
+from exgen.html.markdown import picture_uri
 from exgen.html.wording import Wording, wording_for
 from exgen.model.language import Language
 from exgen.questions.asking import Asking
@@ -74,6 +75,8 @@ class Exam:
 def read_exam(path: Path) -> Exam:
     table = read_toml(path)
     with located(path):
+        if not isinstance(table.get("question"), list):
+            raise ExgenError("start each question with a line [[question]], in double brackets")
         settings = validate(ExamFile, table)
     materials = Materials(path.parent)
     slots = tuple(_slots(path, settings, materials))
@@ -81,6 +84,8 @@ def read_exam(path: Path) -> Exam:
     totals = {slot.id: sum(slot.points(slot.draw("trial", "")), Fraction(0)) for slot in slots}
     with located(path):
         _check_pools(settings, slots, totals)
+        if settings.logo:
+            picture_uri(materials.find(settings.logo))
     return Exam(path, settings, slots, materials, _digest(table))
 
 

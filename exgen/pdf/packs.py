@@ -30,7 +30,7 @@ def papers_in(pack: Path) -> int:
     """How many papers the pack holds; none where it is missing or is not one."""
     try:
         with Pdf.open(pack) as pdf:
-            return int(pdf.docinfo.get(_PAPERS, 0))
+            return int(pdf.Root.get(_PAPERS, 0))
     except (OSError, pikepdf.PdfError):
         return 0
 
@@ -49,7 +49,7 @@ def write_pack(
             with _opened(document) as pdf:
                 _strip_and_pad(pdf, duplex)
                 pack.pages.extend(pdf.pages)
-        pack.docinfo[_PAPERS] = str(papers)
+        pack.Root[_PAPERS] = papers
         pack.Root.ViewerPreferences = pikepdf.Dictionary(
             Duplex=Name.DuplexFlipLongEdge if duplex else Name.Simplex, PrintScaling=Name("/None")
         )

@@ -1,0 +1,71 @@
+from fractions import Fraction
+
+import pytest
+
+from exgen import ExgenError
+from exgen.exam.exam import read_exam
+from exgen.exam.points import share_points
+from tests.support import write_exam
+
+TABLE = '[[question]]\ntype = "bayes-table"\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"languge = 'en'\n{TABLE}", "unknown key 'languge'; did you mean 'language'"),
+        (f"language = 'pt'\n{TABLE}", "must be en, pt-PT or pt-BR, not 'pt'"),
+        (f"{TABLE}{TABLE}pionts = 3", "question 2: unknown key 'pionts'; did you mean 'points'"),
+        (f"{TABLE}shuffle = true", r"question 1: 'shuffle' is for the whole exam"),
+        (f"{TABLE}marking.tolerence = 0.01", "marking: unknown key 'tolerence'; did you mean"),
+        (f"{TABLE}marking.tolerance = 1", "tolerance is a share of the answer"),
+        ("[[question]]\ntype = 'bayes_table'", "did you mean 'bayes-table'"),
+        ("[[question]]\npoints = 3", "question 1: 'type' is missing"),
+        ("[[question]]\ntype = bayes-table", r"line 3, column 8\); text goes in \"quotes\""),
+        ("[[question]]\ntype = “bayes-table”", "straight"),
+        ("[question]\ntype = 'bayes-table'", r"\[\[question\]\]"),
+        (f"{TABLE}points = 2,5", "decimals with a point"),
+        (f"{TABLE}points = 0", "points must be above zero"),
+        (f"{TABLE}points = nan", "is not a number"),
+        (f"{TABLE}difficulty = 'tough'", "'easy', 'medium' or 'hard', not 'tough'"),
+        (f"{TABLE}parts = ['postrior']", "did you mean 'posterior'"),
+        (f"{TABLE}points = 5\nparts = {{ prior = 1, posterior = 2 }}", "do not add up"),
+        (f"{TABLE}story = 'spma'", "did you mean 'spam'"),
+        (f"{TABLE}id = 'a'\n{TABLE}id = 'a'", "question 2: the id 'a' is used"),
+        (f"{TABLE}pool = 'a'\n{TABLE}pool = 'a'\npoints = 9", "pool 'a' differ in points"),
+        (f"pools.a = 2\n{TABLE}pool = 'a'", "has only 1"),
+        (f"logo = 'missing.png'\n{TABLE}", "cannot find 'missing.png'"),
+        (f"{TABLE}repeat = 60\n{TABLE}repeat = 60", "100 questions at most"),
+        ("x = " + "[" * 5000 + "]" * 5000, "nested too deeply"),
+        ("", r"\[\[question\]\]"),
+    ],
+)
+def test_a_fault_is_told_with_its_place(tmp_path, text, message):
+    with pytest.raises(ExgenError, match=message) as refusal:
+        read_exam(write_exam(tmp_path, text))
+    assert str(refusal.value).startswith(str(tmp_path / "exam.toml"))
+    assert "\n" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_an_exam_file_reads_the_same_however_it_was_saved(tmp_path, encoding):
+    text = f'title = "Avaliação"\nlanguage = "pt_br"\n{TABLE}'
+    clean = read_exam(write_exam(tmp_path, text))
+    saved = tmp_path / "saved.toml"
+    saved.write_bytes(f"# comentário\n{text}".replace("\n", "\r\n").encode(encoding))
+    assert read_exam(saved).digest == clean.digest
+    assert (clean.settings.title.to("pt-BR"), clean.settings.language) == ("Avaliação", "pt-BR")
+
+
+@pytest.mark.parametrize(
+    ("total", "weights", "shares"),
+    [
+        (3, [1, 1, 1, 1], "0.75 0.75 0.75 0.75"),
+        (4, [1, 1, 1], "1.25 1.25 1.5"),
+        (1, [1, 1, 1], "0.3 0.3 0.4"),
+        (6, [1, 2], "2 4"),
+    ],
+)
+def test_points_are_shared_in_round_amounts(total, weights, shares):
+    found = share_points(Fraction(total), list(map(Fraction, weights)))
+    assert found == list(map(Fraction, shares.split()))
