@@ -1,0 +1,129 @@
+"""The answer sheet. WeasyPrint sets its heading and instructions, and the rest is drawn."""
+
+import io
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from html import unescape
+from typing import Literal
+
+from pikepdf import Pdf
+
+from exgen.answers.graphs import IMPOSSIBLE
+from exgen.answers.members import EMPTY
+from exgen.html.wording import wording_for
+from exgen.model import sheet
+from exgen.model.grid import POINT, POWER, Grid, require_fit
+from exgen.model.language import Language, localised
+from exgen.model.paper import Key, Paper
+from exgen.model.sheet import Box, Bubble, Field, PageCode, Placed, sheet_layout
+from exgen.model.text import PaperText
+from exgen.pdf.drawing import (
+    can_letter,
+    circle,
+    draw,
+    lettering,
+    moved,
+    qr_code,
+    rectangle,
+)
+from exgen.pdf.render import html_to_pdf
+
+_PAGE_MM = {"A4": (210, 297), "Letter": (215.9, 279.4)}
+_WORDS = {"yes": "yes", "no": "no", EMPTY: "empty", IMPOSSIBLE: "impossible"}
+_STAMP_MM = 10.5
+_LABEL_SIZE, _OPTION_SIZE, _DIGIT_SIZE = 3.8, 2.9, 2.3
+
+
+def sheet_pdf(paper: Paper, text: PaperText, key: Key, size: Literal["A4", "Letter"]) -> bytes:
+    require_fit(paper)
+    pages = sheet_layout(paper).pages
+    width, height = _PAGE_MM[size]
+    left, top = (width - sheet.WIDTH) / 2, (height - sheet.HEIGHT) / 2
+    html = wording_for(paper.language).page(
+        "sheet.html",
+        paper=paper,
+        title=unescape(text.title),
+        size=size,
+        margin=f"{top:.2f}mm {left:.2f}mm",
+        pages=[list(_foreign_names(page)) for page in pages],
+        has_numbers=any(placed.field.grid for placed in pages[0]),
+    )
+    with Pdf.open(io.BytesIO(html_to_pdf(html, ("sheet.css",)))) as pdf:
+        for number, (page, fields) in enumerate(zip(pdf.pages, pages, strict=True), 1):
+            code = PageCode(key.exam, paper.code, number)
+            draw(pdf, page, _page(code, fields, paper.language), left, top)
+        return _saved(pdf)
+
+
+def stamped(questions: bytes, paper: Paper, key: Key) -> bytes:
+    """Question pages with a small QR code at the top left, by which a scan knows to pass them."""
+    stamp = qr_code(PageCode(key.exam, paper.code, 0).text, Box(0, 0, _STAMP_MM, _STAMP_MM))
+    with Pdf.open(io.BytesIO(questions)) as pdf:
+        for page in pdf.pages:
+            draw(pdf, page, stamp, 6.5, 6.5)
+        return _saved(pdf)
+
+
+def _saved(pdf: Pdf) -> bytes:
+    file = io.BytesIO()
+    pdf.save(file, deterministic_id=True)
+    return file.getvalue()
+
+
+def _foreign_names(fields: Sequence[Placed]) -> Iterator[tuple[str, Box]]:
+    """Options in a script that the bundled font lacks, for WeasyPrint to find a font for."""
+    for placed in fields:
+        for bubble in placed.field.options:
+            if not can_letter(bubble.text):
+                x, room = _name_place(bubble)
+                yield bubble.text, Box(placed.x + x, placed.y + bubble.y - 1.5, room, 3)
+
+
+def _name_place(bubble: Bubble) -> tuple[float, float]:
+    room = sheet.option_width(bubble.text) - 2 * sheet.RADIUS - 1.3
+    return bubble.x + sheet.RADIUS + 0.6, room
+
+
+def _page(code: PageCode, fields: Sequence[Placed], language: Language) -> str:
+    corners = "".join(map(rectangle, sheet.CORNERS))
+    drawn = "".join(moved(_field(p.field, language), p.x, p.y) for p in fields)
+    return f"{corners}f {qr_code(code.text, sheet.QR_CODE)} {sheet.LINE} w {drawn}"
+
+
+@lru_cache(maxsize=256)
+def _field(field: Field, language: Language) -> str:
+    say = wording_for(language).say
+    dashes = "" if field.kind == "written" else "0.15 w [0.7 0.7] 0 d "
+    drawn = f"q {dashes}{rectangle(field.writing)}S Q\n"
+    drawn += "".join(circle(b.x, b.y, sheet.RADIUS) for g in field.groups for b in g.bubbles)
+    if field.grid:
+        label = field.label or say("sheet", "id")
+        drawn += lettering(label, 0, 3.1, _LABEL_SIZE, field.width)
+        return drawn + _columns(field, field.grid, language)
+    for bubble in field.options:
+        name = say("sheet", _WORDS[bubble.text]) if bubble.text in _WORDS else bubble.text
+        if can_letter(name):
+            x, room = _name_place(bubble)
+            drawn += lettering(name, x, bubble.y + 1, _OPTION_SIZE, room)
+    return drawn + lettering(field.label, 0, 4.2, _LABEL_SIZE, 6.2)
+
+
+def _columns(field: Field, grid: Grid, language: Language) -> str:
+    drawn = ""
+    for column, group in zip(grid.columns, field.groups, strict=True):
+        box = group.box
+        assert box
+        drawn += f"{rectangle(box)}S "
+        if column.before == POINT:
+            point = localised(POINT, language)
+            drawn += lettering(point, box.x - 1, box.y + 4.8, 8, 2, centred=True)
+        elif column.before == POWER:
+            drawn += lettering("×10", box.x - 1.6, box.y - 1, 2.9, 5)
+            drawn += lettering("−", box.x + 3.1, box.y - 2.1, 2, 2)
+        symbols = (
+            lettering(b.text.replace("-", "−"), b.x, b.y + 0.75, _DIGIT_SIZE, 1.2, centred=True)
+            for b in group.bubbles
+        )
+        # Grey, to stand apart from a student's mark.
+        drawn += f"q 0.35 g {''.join(symbols)} Q\n"
+    return drawn

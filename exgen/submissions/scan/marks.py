@@ -1,0 +1,87 @@
+"""From ink to answers. Anything between a clear mark and a clean bubble goes to a person.
+
+A mark is judged beside the student's others on the page: what is left of an erased fill can hold
+more ink than another student's tick.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from exgen.answers.graphs import IMPOSSIBLE
+from exgen.answers.members import EMPTY
+from exgen.model.sheet import Bubble, Field
+from exgen.model.submission import Answer
+from exgen.submissions.scan.ink import Ink
+from exgen.submissions.scan.pictures import Picture
+
+UNCLEAR, HANDWRITTEN = "unclear-mark", "handwritten"
+
+# Square millimetres of ink that are more than dust.
+_WRITING = 0.6
+_DIGIT = 0.35
+
+
+@dataclass(frozen=True)
+class Hand:
+    """What is usual on one page: for a mark, and for the printed digit in a clean bubble."""
+
+    amount: float
+    depth: float
+    middle: float
+
+    @classmethod
+    def of(cls, inks: Sequence[Ink]) -> "Hand":
+        amount = np.concatenate([ink.amount for ink in inks])
+        depth = np.concatenate([ink.depth for ink in inks])
+        middles = [value for ink in inks if ink.digits for value in ink.middle]
+        middle = float(np.quantile(middles, 0.75)) if middles else 1
+        marked = (amount > 0.04) & (depth > 0.3)
+        if not marked.any():
+            return cls(0, 0, middle)
+        return cls(float(np.median(amount[marked])), float(np.median(depth[marked])), middle)
+
+
+@dataclass(frozen=True)
+class Reading:
+    answer: Answer
+    marked: tuple[Bubble, ...] = ()
+
+
+def read_field(field: Field, ink: Ink, hand: Hand) -> Reading:
+    written = ink.writing > _WRITING
+    if field.kind == "written":
+        return Reading(Answer("", HANDWRITTEN if written else "" if ink.seen else UNCLEAR))
+    clear, unclear = _judged(ink, hand)
+    flags = iter(clear)
+    chosen = [[bubble for bubble in group.bubbles if next(flags)] for group in field.groups]
+    typed = _typed(field, [[bubble.text for bubble in group] for group in chosen])
+    marked = tuple(bubble for group in chosen for bubble in group)
+    unbubbled = any(
+        area > _DIGIT and not group for area, group in zip(ink.digits, chosen, strict=False)
+    )
+    if written or (unbubbled and not marked and not unclear.any()):
+        return Reading(Answer("", HANDWRITTEN), marked)
+    if typed is None or unbubbled or unclear.any() or not ink.seen:
+        return Reading(Answer(typed or "", UNCLEAR), marked)
+    return Reading(Answer(typed), marked)
+
+
+def _judged(ink: Ink, hand: Hand) -> tuple[Picture, Picture]:
+    """Which bubbles are clearly marked, and which are neither that nor clean."""
+    clear = (ink.amount > max(0.04, 0.35 * hand.amount)) & (ink.depth > max(0.3, 0.6 * hand.depth))
+    touched = (ink.amount > max(0.025, 0.08 * hand.amount)) | (ink.middle > hand.middle + 0.2)
+    # A cross through a filled bubble, or a ring drawn round an empty one.
+    struck = (ink.around > 0.3) & ((ink.amount > 0.9 * ink.depth) | ~clear)
+    return clear, (touched & ~clear) | struck
+
+
+def _typed(field: Field, chosen: list[list[str]]) -> str | None:
+    """None where the marks contradict each other."""
+    if field.grid:
+        doubled = any(len(column) > 1 for column in chosen)
+        return None if doubled else field.grid.read(["".join(column) for column in chosen])
+    [options] = chosen
+    alone = field.kind == "one" or EMPTY in options or IMPOSSIBLE in options
+    return None if alone and len(options) > 1 else ", ".join(options)
