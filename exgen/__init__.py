@@ -12,6 +12,7 @@ _HOMES = {
     "reprint": "workflows.reprint",
     "erratum": "workflows.erratum",
     "grade": "workflows.grade",
+    "export_quiz": "workflows.export",
     "read_network": "readers.networks",
     "fit_network": "readers.data",
     "d_separation": "maths.separation",

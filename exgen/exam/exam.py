@@ -135,6 +135,7 @@ def _asking(entry: QuestionEntry, settings: ExamFile) -> Asking:
         settings.marking.model_copy(update=changes),
         tuple(entry.parts) if entry.parts else None,
         listed if isinstance(listed, bool) else tuple(listed),
+        settings.answer_sheet,
     )
 
 

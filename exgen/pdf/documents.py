@@ -26,11 +26,13 @@ def paper_pdf(paper: Paper, text: PaperText, key: Key, *, fillable: bool = True)
     line_mm = _LINE_MM[key.printing.space]
     html = _student_page("paper.html", paper, text, key, line_mm=line_mm, printing=key.printing)
     fields = partial(add_fields, paper) if fillable and not key.printing.answer_sheet else None
-    return html_to_pdf(html, _STYLES, tagged=fillable, finisher=fields)
+    return html_to_pdf(html, _STYLES, tagged=fillable, ink=not paper.large_print, finisher=fields)
 
 
 def solution_pdf(paper: Paper, text: PaperText, key: Key) -> bytes:
-    return html_to_pdf(_student_page("solution.html", paper, text, key), _STYLES)
+    return html_to_pdf(
+        _student_page("solution.html", paper, text, key), _STYLES, ink=not paper.large_print
+    )
 
 
 def marking_key_pdf(papers: Sequence[Paper], key: Key) -> bytes:

@@ -11,6 +11,7 @@ from typing import Any
 
 from exgen.errors import ExgenError
 from exgen.html.wording import TEMPLATES
+from exgen.pdf.inking import inked
 
 _INSTALL_PANGO = {
     "darwin": "run 'brew install pango', and if exgen still cannot find it, "
@@ -57,13 +58,19 @@ def html_to_pdf(
     styles: Sequence[str] = (),
     *,
     tagged: bool = False,
+    ink: bool = False,
     finisher: Callable[[Any, Any], None] | None = None,
 ) -> bytes:
-    """`styles` are files of templates/. `finisher` gets WeasyPrint's document and the pydyf PDF."""
+    """`styles` are files of templates/. `finisher` gets WeasyPrint's document and the pydyf PDF.
+    `ink` is quicker, and needs print.css; its tables cannot wrap, so it is not for large print.
+    """
     weasyprint = _weasyprint()
     fetcher = weasyprint.URLFetcher(allowed_protocols=["data"])
+    html = _with_fewer_boxes(html)
+    html, pictures = inked(html) if ink else (html, {})
     with _no_collecting():
-        pdf: bytes = weasyprint.HTML(string=_with_fewer_boxes(html), url_fetcher=fetcher).write_pdf(
+        pdf: bytes = weasyprint.HTML(string=html, url_fetcher=fetcher).write_pdf(
+            cache=pictures,
             stylesheets=[_stylesheet(name) for name in ("fonts.css", *styles)],
             font_config=_fonts(),
             pdf_tags=tagged,

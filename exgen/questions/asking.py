@@ -40,6 +40,7 @@ class Asking:
     parts: tuple[str, ...] | None = None
     # True for every numeric part, or their names.
     multiple_choice: bool | tuple[str, ...] = False
+    answer_sheet: bool = False
 
     def chosen(self, steps: Sequence[Step]) -> list[Step]:
         """The parts to ask, in the order of the solution, under the marking rule."""

@@ -7,6 +7,7 @@ from fractions import Fraction
 from exgen.answers.expression import UndefinedError
 from exgen.answers.number import Number
 from exgen.errors import ExgenError
+from exgen.model.grid import fits_grid
 from exgen.questions.asking import Asking
 from exgen.questions.dice import Dice
 from exgen.questions.draft import BaseOptions, Draft, Draw, UnfairError, require
@@ -34,6 +35,8 @@ def fair_draft(
         try:
             draft = kind.draw(Draw(dice, materials, labels), options)
             steps = [_checked(step, draft.pinned) for step in asking.chosen(draft.steps)]
+            fits = not asking.answer_sheet or all(fits_grid(step.rule) for step in steps)
+            require(fits, "an answer has too many digits for the answer sheet")
         except (UnfairError, UndefinedError) as reason:
             reasons[str(reason)] += 1
             continue

@@ -65,8 +65,8 @@ class Settings(BaseModel):
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path, MAX_TOML_BYTES)
+def read_toml(path: Path, limit: int = MAX_TOML_BYTES) -> dict[str, Any]:
+    text = read_text(path, limit)
     try:
         return tomllib.loads(text, parse_float=Decimal)
     except RecursionError:
