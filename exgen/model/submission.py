@@ -18,7 +18,7 @@ class Submission(Struct, frozen=True, omit_defaults=True):
 
     # For people: "class.xlsx, row 7", "all.zip/Ana_12_assignsubmission_file/a.txt".
     source: str
-    # By printed label, such as "1a".
+    # By printed label, such as "1a". A part left empty need not be here.
     answers: dict[str, Answer]
     # The paper's code and the student's id or email, as the submission itself gives them.
     paper: str = ""
@@ -36,3 +36,8 @@ class Submission(Struct, frozen=True, omit_defaults=True):
     pages: int = 0
     # Pictures as PNG or JPEG bytes, by name.
     images: dict[str, bytes] = {}
+    # Who the LMS or the form says sent it: a name, and a Canvas id or an email.
+    sender: str = ""
+    sender_id: str = ""
+    # What one student's file was saved as, after its folder: "007/answers.txt". Empty for a row.
+    saved_as: str = ""

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 from exgen.answers.typed import folded
 
 Meaning = Literal[
     "id", "bare-id", "student", "login", "email", "name", "first-name", "last-name", "paper",
-    "room", "group", "section", "language", "version", "large-print", "role", "participant",
+    "room", "group", "section", "language", "version", "large-print", "role", "time",
 ]  # fmt: skip
 
 _STUDENT = r"(?:d[eoa]a? )?(?:alun[oa]|estudante|discente|student)(?: a)?"
@@ -39,7 +40,7 @@ _PATTERNS: dict[Meaning, str] = {
     "version": r"version|versao",
     "large-print": r"large ?print|(?:letra|fonte|prova) (?:grande|ampliada)",
     "role": r"roles?|papel|papeis",
-    "participant": r"identifier|identificador",
+    "time": r"timestamp|carimbo de data hora|completion time|hora de conclusao",
 }
 _COMPILED = {meaning: re.compile(pattern) for meaning, pattern in _PATTERNS.items()}
 
@@ -49,6 +50,7 @@ def plain(heading: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", folded(heading).replace("º", "o")))
 
 
+@lru_cache(maxsize=1024)
 def meaning_of(heading: str) -> Meaning | None:
     # Microsoft Forms adds a digit to a question that is named like a column of its own.
     words = plain(heading).rstrip("0123456789 ")

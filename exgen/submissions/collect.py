@@ -1,0 +1,181 @@
+"""Everything that was handed in, from files, folders and zip archives."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile, ZipInfo
+
+from msgspec.structs import replace
+
+from exgen.errors import ExgenError
+from exgen.model.paper import Key
+from exgen.model.submission import Submission
+from exgen.readers.archives import ZIP_SIGNATURE, opened_zip, read_member
+from exgen.readers.text import MAX_FILE_BYTES
+from exgen.submissions.filled_pdf import flattened, read_filled_pdf
+from exgen.submissions.folders import files_in, is_clutter, is_handed_out
+from exgen.submissions.formats import read_document
+from exgen.submissions.gathering import NO_ANSWERS
+from exgen.submissions.labels import Layouts
+from exgen.submissions.senders import sent
+
+# The most members and unpacked bytes of an archive, and then of an archive inside it.
+ARCHIVE_LIMITS = ((20_000, 4096 * 2**20), (100, 100 * 2**20))
+MAX_PACKED_SCAN_BYTES = 200 * 2**20
+
+Spread = Callable[[Callable[[Any], Any], Any], Iterable[Any]]
+_Load = Callable[[], bytes | Path]
+
+_HEAD_BYTES = 1024
+_EMPTY_ZIP = b"PK\x05\x06"
+_PICTURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|GIF8|BM.{4}\0{4}|RIFF.{4}WEBP|.{4}ftyp(?:hei|mif|avif)",
+    re.DOTALL,
+)
+_DOCUMENT_MEMBERS = {"[Content_Types].xml", "mimetype"}
+_HANDOUT = re.compile(r"(?:paper\.pdf|answers\.txt)$")
+_UTF8_NAMES = 0x800
+
+
+def read_submissions(
+    paths: Iterable[str | PathLike[str]], key: Key, spread: Spread = map
+) -> Iterator[Submission]:
+    """A submission for each file, row and scanned page; `problem` says why one cannot be used.
+
+    `spread(function, items)` is a map, perhaps parallel, for reading scans.
+    """
+    reader = _Reader(key, Layouts(key), spread)
+    untouched, answered = [], set()
+    for path, resolved in files_in([Path(path) for path in paths]):
+        for found in reader.read(_printable(path.as_posix()), partial(_on_disk, path)):
+            submission = replace(found, file=_printable(resolved))
+            if submission.problem == NO_ANSWERS and _HANDOUT.search(submission.source):
+                untouched += [] if is_handed_out(path) else [submission]
+                continue
+            if submission.answers:
+                answered.add(_place(submission))
+            yield submission
+    # A student who sends back their whole folder has filled in only one of its two files.
+    yield from (blank for blank in untouched if _place(blank) not in answered)
+
+
+def _printable(path: str) -> str:
+    """A name on disk need not be valid Unicode."""
+    return path.encode(errors="replace").decode()
+
+
+def _place(submission: Submission) -> tuple[str, str, str]:
+    return submission.source.rpartition("/")[0], submission.sender, submission.paper
+
+
+@dataclass(frozen=True)
+class _Reader:
+    key: Key
+    layouts: Layouts
+    spread: Spread
+
+    def read(self, source: str, load: _Load, depth: int = 0) -> Iterator[Submission]:
+        """`depth` is how many archives the file is inside."""
+        try:
+            data = load()
+            if _is_archive(data):
+                yield from self._archive(source, data, depth)
+            else:
+                yield from self._file(source, data)
+        except ExgenError as error:
+            yield _as_sent(Submission(source, {}, problem=str(error)), source)
+        except OSError as error:
+            problem = f"it cannot be read: {error.strerror}"
+            yield _as_sent(Submission(source, {}, problem=problem), source)
+
+    def _archive(self, source: str, data: bytes | Path, depth: int) -> Iterator[Submission]:
+        if depth == len(ARCHIVE_LIMITS):
+            raise ExgenError(f"archives are read only {depth} deep; unpack it first")
+        most_members, most_bytes = ARCHIVE_LIMITS[depth]
+        with opened_zip(data, "it", most_bytes) as archive:
+            named = [(_name(m), m) for m in archive.infolist() if not m.filename.endswith("/")]
+            if len(named) > most_members:
+                raise ExgenError(
+                    f"it has over the limit of {most_members:,} files; unpack it first"
+                )
+            kept = [(n, m) for n, m in named if not any(map(is_clutter, n.split("/")))]
+            if not kept:
+                raise ExgenError("it is an empty archive")
+            for name, member in kept:
+                load = partial(self._unpacked, archive, member)
+                yield from self.read(f"{source}/{name}", load, depth + 1)
+
+    def _unpacked(self, archive: ZipFile, member: ZipInfo) -> bytes:
+        limit = MAX_PACKED_SCAN_BYTES if self.key.printing.answer_sheet else MAX_FILE_BYTES
+        if member.file_size > limit:
+            raise _too_big(limit)
+        return read_member(archive, member, "it")
+
+    def _file(self, source: str, data: bytes | Path) -> Iterable[Submission]:
+        head = _head(data)
+        is_pdf, is_picture = b"%PDF-" in head, _PICTURE.match(head)
+        if (
+            is_pdf
+            and isinstance(data, bytes)
+            and (form := read_filled_pdf(data, source, self.layouts))
+        ):
+            return [_as_sent(form, source)]
+        if (is_pdf or is_picture) and self.key.printing.answer_sheet:
+            from exgen.submissions.scan import read_scans
+
+            pages = read_scans(data, source, self.key, self.spread)
+            return (_as_sent(page, source, whole=False) for page in pages)
+        if is_picture:
+            raise ExgenError("it is a picture, and this exam has no answer sheets to scan")
+        if isinstance(data, Path) or len(data) > MAX_FILE_BYTES:
+            raise _too_big(MAX_FILE_BYTES)
+        if is_pdf:
+            return [_as_sent(flattened(data, source, self.layouts), source)]
+        found = read_document(data, source, self.layouts)
+        return [_as_sent(submission, source, whole=len(found) == 1) for submission in found]
+
+
+def _as_sent(submission: Submission, source: str, whole: bool = True) -> Submission:
+    """With what the file's name tells. The name says whose it is only if it is the whole file."""
+    sender, sender_id, saved_as = sent(source)
+    if sender:
+        submission = replace(submission, sender=sender, sender_id=sender_id)
+    return replace(submission, saved_as=saved_as) if whole else submission
+
+
+def _on_disk(path: Path) -> bytes | Path:
+    """A big archive or scan stays on disk, and is read a piece at a time."""
+    if not path.is_file():
+        raise ExgenError("it is a broken link, or not an ordinary file")
+    return path if path.stat().st_size > MAX_FILE_BYTES else path.read_bytes()
+
+
+def _head(data: bytes | Path) -> bytes:
+    if isinstance(data, bytes):
+        return data[:_HEAD_BYTES]
+    with data.open("rb") as file:
+        return file.read(_HEAD_BYTES)
+
+
+def _is_archive(data: bytes | Path) -> bool:
+    if not _head(data).startswith((ZIP_SIGNATURE, _EMPTY_ZIP)):
+        return False
+    with opened_zip(data, "it", ARCHIVE_LIMITS[0][1]) as archive:
+        return _DOCUMENT_MEMBERS.isdisjoint(archive.namelist())
+
+
+def _name(member: ZipInfo) -> str:
+    name = member.filename.replace("\\", "/")
+    if not member.flag_bits & _UTF8_NAMES:
+        with suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
+            return name.encode("cp437").decode()
+    return name
+
+
+def _too_big(limit: int) -> ExgenError:
+    return ExgenError(f"it is over the limit of {limit >> 20} MB")

@@ -1,0 +1,94 @@
+"""One file's submissions. Its format is told by what it holds, whatever its name ends in."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from exgen.errors import ExgenError
+from exgen.model.submission import Submission
+from exgen.readers.archives import ZIP_SIGNATURE, opened_zip, read_member
+from exgen.readers.markup import docx_text, html_text, is_html
+from exgen.readers.tables import Sheet, read_sheets, text_sheet
+from exgen.readers.text import MAX_FILE_BYTES, decode_text
+from exgen.readers.workbooks import MAX_UNPACKED_BYTES, SIGNATURES
+from exgen.submissions.gathering import NO_ANSWERS
+from exgen.submissions.labels import Layouts
+from exgen.submissions.lines import read_lines
+from exgen.submissions.objects import read_json
+from exgen.submissions.sheets import heading_row, is_own_sheet, read_own_sheet, read_rows
+
+WORD_TEXT = "word/document.xml"
+
+_PAPER_LINE = re.compile(r"^paper: *\w+ *$", re.MULTILINE)
+_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*["\'}]')
+_UNREAD = {
+    r"\.(?:rar|7z|tar|t?gz|bz2|xz)$": "only zip archives are read; unpack it first",
+    r"\.(?:doc|odt|pages|rtf|numbers|pptx?)$": "its format is not read; save it as text or docx",
+}
+
+
+def read_document(data: bytes, source: str, layouts: Layouts) -> list[Submission]:
+    """Anything but an archive, a PDF or a picture."""
+    for ending, advice in _UNREAD.items():
+        if re.search(ending, source, re.IGNORECASE) and (b"\0" in data or b"{\\rtf" in data[:9]):
+            raise ExgenError(advice)
+    if data.startswith(ZIP_SIGNATURE):
+        with opened_zip(data, "it", MAX_UNPACKED_BYTES) as archive:
+            if WORD_TEXT in archive.namelist():
+                if (member := archive.getinfo(WORD_TEXT)).file_size > MAX_FILE_BYTES:
+                    raise ExgenError(f"its text is over the limit of {MAX_FILE_BYTES >> 20} MB")
+                return _text(docx_text(read_member(archive, member, "it"), "it"), source, layouts)
+    if data.startswith(SIGNATURES):
+        return _workbook(read_sheets(data, "it"), source, layouts)
+    text = decode_text(data, "it")
+    if is_html(text) or source.lower().endswith((".html", ".htm")):
+        text = html_text(text)
+    return _text(text, source, layouts)
+
+
+def _text(text: str, source: str, layouts: Layouts) -> list[Submission]:
+    if "\0" in text:
+        raise ExgenError("its format is not one that exgen reads")
+    if _JSON_START.match(text):
+        try:
+            return read_json(text, source, layouts)
+        except ExgenError as error:
+            return [Submission(source, {}, paper=layouts.code_in(text), problem=str(error))]
+    if _PAPER_LINE.search(text):
+        return [read_lines(text, source, layouts)]
+    named_as_table = source.lower().endswith((".csv", ".tsv"))
+    try:
+        sheet = text_sheet(text, "it")
+    except ExgenError:
+        if named_as_table:
+            raise
+        return [read_lines(text, source, layouts)]  # Prose need not keep to the rules of CSV.
+    kinds = layouts.of_any_paper
+    if heading_row(sheet, kinds) or (named_as_table and is_own_sheet(sheet, kinds)):
+        return _workbook([sheet], source, layouts)
+    return [read_lines(text, source, layouts)]
+
+
+def _workbook(sheets: list[Sheet], source: str, layouts: Layouts) -> list[Submission]:
+    found: list[Submission] = []
+    unread = []
+    for sheet in sheets:
+        place = f"{source}, sheet {sheet.name}" if len(sheets) > 1 else source
+        read = list(_sheet(sheet, place, layouts))
+        found += [one for one in read if one.answers or one.source != place]
+        unread += [one for one in read if not one.answers and one.source == place]
+    if len(found) == 1 and unread:
+        # One student's other sheets are their working.
+        notes = (f"{one.source} was not read" for one in unread)
+        return [replace(found[0], notes=(*found[0].notes, *notes))]
+    return found + unread or [Submission(source, {}, problem=NO_ANSWERS)]
+
+
+def _sheet(sheet: Sheet, source: str, layouts: Layouts) -> Iterator[Submission]:
+    if headings := heading_row(sheet, layouts.of_any_paper):
+        yield from read_rows(sheet, headings, source, layouts)
+    elif is_own_sheet(sheet, layouts.of_any_paper):
+        yield read_own_sheet(sheet, source, layouts)
+    else:
+        yield read_lines("\n".join(" ".join(row.cells) for row in sheet.rows), source, layouts)

@@ -1,0 +1,79 @@
+"""An answer file: a label and its answer on each line, as nearly as students keep to that."""
+
+import re
+from string import ascii_lowercase
+
+from exgen.errors import ExgenError
+from exgen.model.submission import Submission
+from exgen.readers.headings import meaning_of
+from exgen.submissions.gathering import Gathering
+from exgen.submissions.labels import Labelled, Layouts, split_label
+
+MAX_CHARACTERS = 100_000
+
+_DETAIL = re.compile(
+    r"([^:=\t]{1,40}(?=[:=\t])|(?:paper|prova)(?= +\w\d\w{4}$)).(.*)", re.IGNORECASE
+)
+_INVISIBLE = re.compile("[\ufeff\u200b]")
+
+
+def read_lines(text: str, source: str, layouts: Layouts) -> Submission:
+    if len(text) > MAX_CHARACTERS:
+        raise ExgenError(f"it has over the limit of {MAX_CHARACTERS:,} characters for one student")
+    code = layouts.code_in(text)
+    reader = _Reader(Gathering(layouts.of(code), code), code)
+    for line in _INVISIBLE.sub("", text).splitlines():
+        reader.read(line.strip())
+    reader.end_part()
+    return reader.gathering.submission(source)
+
+
+class _Reader:
+    def __init__(self, gathering: Gathering, code: str) -> None:
+        self.gathering = gathering
+        self._kinds = gathering.kinds
+        self._code = code
+        self._label = ""
+        self._lines: list[str] = []
+
+    def read(self, line: str) -> None:
+        found = split_label(line, self._kinds, self._label.rstrip(ascii_lowercase))
+        if self._kinds.get(self._label) == "open" and not self._ends_open_answer(found, line):
+            self._lines.append(line)
+        elif found:
+            self.end_part()
+            self._start_part(found)
+        elif line.strip("-_=*") and not line.startswith("#") and not self._is_detail(line):
+            self._go_on(line)
+
+    def end_part(self) -> None:
+        self.gathering.answer(self._label, "\n".join(self._lines))
+        self._label, self._lines = "", []
+
+    def _start_part(self, found: Labelled) -> None:
+        self._label = found.label
+        heads_parts = f"{found.label}a" in self._kinds and found.label not in self._kinds
+        if heads_parts and re.match(r"[^\W\d]{4}", found.rest):
+            self.gathering.stray(found.rest)  # A title: '1. Spam filter'.
+        elif found.rest:
+            self._lines.append(found.rest)
+
+    def _ends_open_answer(self, found: Labelled | None, line: str) -> bool:
+        """An open answer may hold lists of its own, so only a sure label ends it."""
+        if found:
+            fresh = found.label not in self.gathering.answers and found.label != self._label
+            return found.label in self._kinds and (fresh or found.end == ":")
+        return meaning_of(line.partition(":")[0][:40]) == "paper" and ":" in line
+
+    def _is_detail(self, line: str) -> bool:
+        if line.upper() == self._code:
+            return True
+        found = _DETAIL.fullmatch(line)
+        return bool(found and self.gathering.detail(found[1], found[2]))
+
+    def _go_on(self, line: str) -> None:
+        """A line with no label: the answer below its label, more of its working, or a stray."""
+        if self._label in self._kinds and (not self._lines or line.startswith(("=", "≈"))):
+            self._lines.append(line)
+        else:
+            self.gathering.stray(line, after=self._label)

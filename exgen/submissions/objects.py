@@ -1,0 +1,54 @@
+"""Answers in JSON: an object by label, perhaps inside "answers", or a list of such objects."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from exgen.errors import ExgenError
+from exgen.model.submission import Submission
+from exgen.readers.headings import plain
+from exgen.submissions.gathering import Gathering
+from exgen.submissions.labels import Layouts
+
+_WRAPPERS = {"answers", "respostas", "student", "aluno"}
+
+
+class _Object(tuple[tuple[str, Any], ...]):
+    """Its pairs in order, so that a key given twice is seen."""
+
+
+def read_json(text: str, source: str, layouts: Layouts) -> list[Submission]:
+    try:
+        # Numbers stay as typed: 0.50 has two decimals.
+        value = json.loads(
+            text, object_pairs_hook=_Object, parse_float=str, parse_int=str, parse_constant=str
+        )
+        if isinstance(value, list) and value:
+            return [_one(item, f"{source}, item {n}", layouts) for n, item in enumerate(value, 1)]
+        return [_one(value, source, layouts)]
+    except json.JSONDecodeError as error:
+        raise ExgenError(f"it is not valid JSON (line {error.lineno}: {error.msg})") from None
+    except RecursionError:
+        raise ExgenError("its lists or objects are nested too deeply") from None
+
+
+def _one(value: object, source: str, layouts: Layouts) -> Submission:
+    pairs = list(_pairs("", value))
+    gathering = Gathering(layouts.of(layouts.code_in(" ".join(typed for _, typed in pairs))))
+    for heading, typed in pairs:
+        gathering.put(heading, typed)
+    return gathering.submission(source)
+
+
+def _pairs(heading: str, value: object) -> Iterator[tuple[str, str]]:
+    """{"1": {"a": x}} is ("1 a", x), and a list is a set of its members."""
+    if isinstance(value, _Object):
+        outer = "" if plain(heading) in _WRAPPERS else heading
+        for key, inner in value:
+            yield from _pairs(f"{outer} {key}".strip(), inner)
+    elif isinstance(value, list):
+        yield heading, ", ".join(t for member in value for _, t in _pairs("", member)) or "{}"
+    elif value is not None:
+        # JSON can hold half of a surrogate pair, which no file that exgen writes could.
+        typed = value if isinstance(value, str) else json.dumps(value)
+        yield heading.encode(errors="replace").decode(), typed.encode(errors="replace").decode()
