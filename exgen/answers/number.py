@@ -62,10 +62,21 @@ class Number(Rule[Values], frozen=True, tag="number"):
     def accepts(self, value: Fraction) -> bool:
         if value == self.value:
             return True
+        if self._is_far_from(value):
+            return False
         if self.scale == "probability" and not (0 < value < 1 and 0 < self.value < 1):
             return False
         low, high = self.band
         return low <= value <= high or (value != 0 and self._is_rounding(value))
+
+    def _is_far_from(self, value: Fraction) -> bool:
+        """A quick no, in integers: no tolerance and no rounding of both closes such a gap."""
+        if self.scale == "log" or self.digits < DIGITS:
+            return False
+        ours = self.value.numerator * value.denominator
+        theirs = value.numerator * self.value.denominator
+        gap, one = abs(ours - theirs), value.denominator * self.value.denominator
+        return 4 * gap > max(abs(ours), abs(theirs)) and 500 * gap > one
 
     def roundings(self) -> Iterator[Fraction]:
         """The short decimals that the rule takes for the value, beside those in the band."""
@@ -112,8 +123,9 @@ class Number(Rule[Values], frozen=True, tag="number"):
         return min(shown)[2] if shown else None
 
     def accepts_mistake(self, text: str) -> bool:
-        mistaken = self._around(Fraction(text))
-        return self.accepts(mistaken.value) or any(map(self.accepts, mistaken.roundings()))
+        if self._is_far_from(value := Fraction(text)):
+            return False
+        return self.accepts(value) or any(map(self.accepts, self._around(value).roundings()))
 
     def _around(self, value: Fraction) -> "Number":
         """The same rule for another value, which a mistake can put outside 0 to 1."""

@@ -52,7 +52,7 @@ class Wording:
         self.language = language
         self._folders = [overrides, TEMPLATES] if overrides else [TEMPLATES]
         self._files: dict[str, list[Mapping[str, Any]]] = {}
-        self._snippets: dict[tuple[str, str], Template | None] = {}
+        self._snippets: dict[tuple[str, str], Template | Markup | None] = {}
         self._jinja = Environment(
             loader=FileSystemLoader(self._folders),
             autoescape=True,
@@ -84,12 +84,18 @@ class Wording:
             snippet = self._snippet(file, key)
             if snippet is None:
                 raise ExgenError(f"the wording file {file}.toml has no entry '{key}'")
-            return Markup(snippet.render(values, _file=file))
+            if isinstance(snippet, Markup):
+                return snippet
+            # As Template.render, without its copies of every value.
+            context = snippet.new_context(
+                {**self._jinja.globals, **values, "_file": file}, shared=True
+            )
+            return Markup("".join(snippet.root_render_func(context)))
         except TemplateError as error:
             raise ExgenError(f"the wording file {file}.toml, entry '{key}': {error}") from None
 
     def has(self, file: str, key: str) -> bool:
-        return self._source(file, key) is not None
+        return self._snippet(file, key) is not None
 
     def add(self, file: str, entries: Mapping[str, Any]) -> None:
         """Wording that comes from somewhere other than a file, such as an instructor's type."""
@@ -181,13 +187,13 @@ class Wording:
                 return str(in_language(entry, self.language))
         return None
 
-    def _snippet(self, file: str, key: str) -> Template | None:
+    def _snippet(self, file: str, key: str) -> Template | Markup | None:
         if (file, key) not in self._snippets:
             source = self._source(file, key)
             self._snippets[file, key] = None if source is None else self._compile(source)
         return self._snippets[file, key]
 
-    def _compile(self, source: str) -> Template:
+    def _compile(self, source: str) -> Template | Markup:
         def mathematics(found: re.Match[str]) -> str:
             tags = iter(
                 f"{{{{ ({tag[1]})|math }}}}" if tag[1] else tag[0]
@@ -197,9 +203,11 @@ class Wording:
             # An entity keeps a set's brace from joining the braces of a tag beside it.
             return re.sub(_TAG_PLACE, lambda _: next(tags), html.replace("{", "&#123;"))
 
-        return self._jinja.from_string(
-            _MATHEMATICS.sub(mathematics, source.strip()).replace("\\$", "$")
-        )
+        html = _MATHEMATICS.sub(mathematics, source.strip()).replace("\\$", "$")
+        try:
+            return self._jinja.from_string(html) if "{" in html else Markup(html)
+        except TemplateError as error:
+            raise ExgenError(f"cannot read the wording '{source.strip()[:60]}': {error}") from None
 
 
 def _css_string(text: str) -> Markup:

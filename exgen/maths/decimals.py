@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
-from math import floor
+from functools import cache
 
 
 def places(value: Fraction) -> int | None:
@@ -28,6 +28,7 @@ def places_for(value: Fraction, significant: int) -> int:
     return significant - 1 - exponent
 
 
+@cache
 def unit(decimals: int) -> Fraction:
     """One in the last of that many decimal places."""
     return Fraction(1, 10**decimals) if decimals >= 0 else Fraction(10**-decimals)
@@ -35,14 +36,19 @@ def unit(decimals: int) -> Fraction:
 
 def rounded(value: Fraction, decimals: int) -> Fraction:
     """Half away from zero, as people round."""
+    return _units(value, decimals) * unit(decimals)
+
+
+def _units(value: Fraction, decimals: int) -> int:
     step = unit(decimals)
-    size = floor(abs(value) / step + Fraction(1, 2)) * step
-    return size if value >= 0 else -size
+    top, bottom = value.numerator * step.denominator, value.denominator * step.numerator
+    size = (2 * abs(top) + bottom) // (2 * bottom)
+    return size if top >= 0 else -size
 
 
 def fixed(value: Fraction, decimals: int) -> str:
     """The value rounded to exactly that many decimals: '0.50'."""
-    return f"{Decimal(f'{int(rounded(value, decimals) * 10**decimals)}e-{decimals}'):f}"
+    return f"{Decimal(f'{_units(value, decimals)}e{-decimals}'):f}"
 
 
 def plain(value: Fraction, most: int = 4) -> str:
