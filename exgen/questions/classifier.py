@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, floor
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field, model_validator
 
 from exgen.errors import ExgenError, nearest
 from exgen.questions.dice import Dice
-from exgen.questions.draft import require
+from exgen.questions.draft import Draw, require
 from exgen.questions.materials import Story
 from exgen.questions.story_fields import Range, Symbol
 from exgen.readers.settings import Settings, Text
@@ -37,6 +37,8 @@ class ClassifierStory(Story):
     event: Text
     positive: Text
     negative: Text
+    # More words that a student may type for a class.
+    other_names: dict[str, Literal["positive", "negative"]] = Field(default_factory=dict)
     prior: Range
     features: dict[str, Feature] = Field(min_length=1)
 
@@ -46,6 +48,17 @@ class ClassifierStory(Story):
         if len(set(symbols)) < len(symbols):
             raise ValueError("the class and each feature need different symbols")
         return self
+
+    def class_names(self, positive: str, negative: str) -> dict[str, str]:
+        """Each way to name a class, in any language, with the label given for that class."""
+        labels = {"positive": positive, "negative": negative}
+        return {
+            self.symbol: positive,
+            **{f"{sign}{self.symbol}": negative for sign in ("¬", "~", "not ", "não ")},
+            **dict.fromkeys(self.positive.wordings.values(), positive),
+            **dict.fromkeys(self.negative.wordings.values(), negative),
+            **{name: labels[side] for name, side in self.other_names.items()},
+        }
 
 
 class PinnedCounts(Settings):
@@ -102,10 +115,17 @@ def draw_counts(dice: Dice, story: ClassifierStory, total: int, features: int) -
     return Counts(positive, total - positive, columns)
 
 
-def pinned_counts(story: ClassifierStory, pinned: PinnedCounts) -> Counts:
-    for name in (name for name in pinned.features if name not in story.features):
+def pinned_counts(
+    draw: Draw, wanted: str | list[str] | None, pinned: PinnedCounts
+) -> tuple[str, ClassifierStory, Counts]:
+    """The instructor's table, and a story that has its features."""
+    stories = draw.materials.stories(ClassifierStory)
+    fitting = [n for n, story in stories.items() if pinned.features.keys() <= story.features.keys()]
+    name, story = draw.story(ClassifierStory, wanted or fitting or "spam")
+    for unknown in (key for key in pinned.features if key not in story.features):
         raise ExgenError(
-            f"counts: the story has no feature '{name}'; {nearest(name, story.features)}"
+            f"counts: the story '{name}' has no feature '{unknown}'; "
+            f"{nearest(unknown, story.features)}"
         )
     columns = [Column(n, story.features[n], *counts) for n, counts in pinned.features.items()]
-    return Counts(*pinned.classes, columns)
+    return name, story, Counts(*pinned.classes, columns)

@@ -7,7 +7,8 @@ feature being absent.
 
 from pydantic import Field
 
-from exgen.answers.expression import number
+from exgen.answers.expression import evaluate, number
+from exgen.errors import ExgenError
 from exgen.questions.classifier import ClassifierStory, PinnedCounts, draw_counts, pinned_counts
 from exgen.questions.draft import Draft, Draw, StoryOptions
 from exgen.questions.steps import probability
@@ -26,15 +27,13 @@ class Options(StoryOptions):
 def draw(draw: Draw, options: Options) -> Draft:
     dice = draw.dice
     if options.counts:
-        name, story = draw.story(ClassifierStory, options.story or "spam")
-        counts = pinned_counts(story, options.counts)
+        name, story, counts = pinned_counts(draw, options.story, options.counts)
         column = counts.columns[0]
     else:
         name, story = draw.story(ClassifierStory, options.story)
         totals = options.level((20, 25, 30, 40, 50), (40, 50, 60, 80, 100), range(120, 401, 20))
-        counts = draw_counts(
-            dice, story, options.total or dice.pick(totals), options.level(1, 2, 2)
-        )
+        size = options.total or dice.pick(totals)
+        counts = draw_counts(dice, story, size, options.level(1, 2, 2))
         column = dice.pick(counts.columns)
     absent = options.difficulty == "hard" if options.absent is None else options.absent
 
@@ -42,6 +41,8 @@ def draw(draw: Draw, options: Options) -> Draft:
     hits, false_hits = number(column.positive), number(column.negative)
     if absent:
         hits, false_hits = positive - hits, negative - false_hits
+    if evaluate(hits + false_hits) == 0:
+        raise ExgenError(f"counts: no item is {'without' if absent else 'with'} '{column.name}'")
     other_likelihood = false_hits / negative
 
     prior = probability(
