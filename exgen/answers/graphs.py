@@ -70,6 +70,8 @@ class Order(Rule[tuple[str, ...]], frozen=True, tag="order"):
         return ", ".join(nx.lexicographical_topological_sort(parse_dag(self.graph)))
 
     def _read(self, typed: str) -> tuple[str, ...]:
+        if "<-" in typed:  # Backward arrows leave it unclear which end comes first.
+            raise UnreadableError("unknown-member")
         return tuple(read_names(typed, list(parse_dag(self.graph)), joiners="<->→≺–"))
 
     def share(self, reading: tuple[str, ...]) -> Fraction:

@@ -23,13 +23,15 @@ class Members(Rule[frozenset[str]], frozen=True, tag="set"):
 
     options: tuple[str, ...]
     right: tuple[str, ...]
+    # Names that the prompt rules out, such as the node asked about. Choosing one is wrong.
+    excluded: tuple[str, ...] = ()
 
     @property
     def answer(self) -> str:
         return set_text(self.right)
 
     def _read(self, typed: str) -> frozenset[str]:
-        return frozenset(read_names(typed, self.options))
+        return frozenset(read_names(typed, self.options + self.excluded))
 
     def share(self, reading: frozenset[str]) -> Fraction:
         """The share of right members chosen minus the share of wrong ones chosen."""

@@ -14,7 +14,7 @@ RADIUS = 11
 NODE_GAP = 20
 LAYER_GAP = 21
 ARC_ROOM = 14
-CLEARANCE = 4
+CLEARANCE = 5
 BEND = 22
 # A deeper graph runs from left to right, if it fits: on a page, height is what costs.
 MAX_ROWS = 3
@@ -112,19 +112,19 @@ def _placed(layers: Layers, stretch: Mapping[str, float], sideways: bool) -> Lay
 
 
 def _route(arc: Arc, points: Sequence[complex], shapes: Mapping[str, Shape]) -> list[complex]:
-    """Straight where that is clear, or else through the arc's places. Empty if neither is."""
+    """Straight if that is clear and near the arc's places, or else through them, or else empty."""
     others = [shape for node, shape in shapes.items() if node not in arc]
-    for corners in ([], points[1:-1]):
-        ahead = [points[0], *corners, points[-1]]
-        start = shapes[arc[0]].edge_towards(ahead[1])
+    tail, *passed, head = points
+    drift = max((abs(((p - tail) / (head - tail)).imag) for p in passed), default=0)
+    for corners in ([], passed) if drift * abs(head - tail) < ARC_ROOM / 2 else (passed,):
+        start = shapes[arc[0]].edge_towards(corners[0] if corners else head)
         route = [start, *corners, shapes[arc[1]].edge_towards(corners[-1] if corners else start)]
-        # A long straight arc needs more air, or it seems to touch what it passes.
-        if _is_clear(route, others, CLEARANCE * (2 if len(ahead) < len(points) else 1)):
+        if _is_clear(route, others):
             return route
     return []
 
 
-def _is_clear(route: Sequence[complex], shapes: Sequence[Shape], margin: float) -> bool:
+def _is_clear(route: Sequence[complex], shapes: Sequence[Shape]) -> bool:
     pieces, here = [], route[0]
     for start, corner, end in bends(route):
         curve = corner + (1 - _ALONG) ** 2 * (start - corner) + _ALONG**2 * (end - corner)
@@ -133,7 +133,7 @@ def _is_clear(route: Sequence[complex], shapes: Sequence[Shape], margin: float) 
     points = np.concatenate([*pieces, here + _ALONG * (route[-1] - here)])
     offsets = points[:, None] - np.array([shape.centre for shape in shapes])
     beside = np.maximum(abs(offsets.real) - np.array([shape.stretch for shape in shapes]), 0)
-    return bool((np.hypot(beside, offsets.imag) >= RADIUS + margin).all())
+    return bool((np.hypot(beside, offsets.imag) >= RADIUS + CLEARANCE).all())
 
 
 def _corners(

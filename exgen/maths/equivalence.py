@@ -46,12 +46,17 @@ def markov_equivalent(dag: Dag, other: Dag) -> bool:
 
 
 def equivalence_class(dag: Dag) -> list[Dag]:
-    """Every DAG equivalent to this one, itself first.
+    """Every DAG equivalent to this one, itself first."""
+    require_dag(dag)
+    return [make_dag(dag, sorted(arcs, key=str)) for arcs in class_arcs(dag)]
+
+
+def class_arcs(dag: Dag, most: int = MAX_CLASS_SIZE) -> list[frozenset[Arc]]:
+    """The arcs of each member of the class. Those that all members share are compelled.
 
     Reversing covered arcs, one at a time, reaches the whole class and nothing else
     (Chickering 1995).
     """
-    require_dag(dag)
     members = [frozenset(dag.edges)]
     seen = set(members)
     for arcs in members:
@@ -60,9 +65,9 @@ def equivalence_class(dag: Dag) -> list[Dag]:
             if turned not in seen:
                 seen.add(turned)
                 members.append(turned)
-        if len(members) > MAX_CLASS_SIZE:
-            raise ExgenError(f"the class has over {MAX_CLASS_SIZE} members, too many to list")
-    return [make_dag(dag, sorted(arcs, key=str)) for arcs in members]
+        if len(members) > most:
+            raise ExgenError(f"the graph's class has over {most} members, too many to list")
+    return members
 
 
 def _covered(arcs: frozenset[Arc]) -> Iterator[Arc]:

@@ -7,43 +7,14 @@ unobserved and has no observed descendant. X and Y are d-separated when every pa
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
-from typing import Literal
 
 import networkx as nx
 
 from exgen.errors import ExgenError
 from exgen.maths.dags import Dag, require_dag
+from exgen.maths.paths import Path, paths_between
 
 MAX_PATHS = 10_000
-
-Connection = Literal["chain", "fork", "collider"]
-
-
-@dataclass(frozen=True)
-class Junction:
-    """An inner node of a path, with what decides whether it blocks."""
-
-    node: str
-    connection: Connection
-    observed: bool
-    observed_descendants: tuple[str, ...]
-
-    @property
-    def blocks(self) -> bool:
-        if self.connection == "collider":
-            return not (self.observed or self.observed_descendants)
-        return self.observed
-
-
-@dataclass(frozen=True)
-class Path:
-    nodes: tuple[str, ...]
-    junctions: tuple[Junction, ...]
-
-    @property
-    def blocked(self) -> bool:
-        return any(junction.blocks for junction in self.junctions)
 
 
 @dataclass(frozen=True)
@@ -64,29 +35,11 @@ class Separation:
 
     @cached_property
     def paths(self) -> tuple[Path, ...]:
-        """Every path between the two sides, shortest first."""
-        skeleton: nx.Graph[str] = nx.Graph(self.dag.edges)
-        skeleton.add_nodes_from(self.dag)
-        walks = (w for x in self.xs for w in nx.all_simple_paths(skeleton, x, set(self.ys)))
-        found = list(islice(walks, MAX_PATHS + 1))
-        if len(found) > MAX_PATHS:
-            raise ExgenError(f"there are over {MAX_PATHS} paths, too many to list")
-        found.sort(key=lambda nodes: (len(nodes), [str(node) for node in nodes]))
-        return tuple(self._path(nodes) for nodes in found)
-
-    def _path(self, nodes: list[str]) -> Path:
-        junctions = []
-        for before, node, after in zip(nodes, nodes[1:], nodes[2:], strict=False):
-            kind = connection(self.dag, before, node, after)
-            below = nx.descendants(self.dag, node) & self.given if kind == "collider" else ()
-            junctions.append(Junction(node, kind, node in self.given, tuple(sorted(below))))
-        return Path(tuple(nodes), tuple(junctions))
-
-
-def connection(dag: Dag, before: str, node: str, after: str) -> Connection:
-    """How two arcs meet at a node: head-to-tail, tail-to-tail or head-to-head."""
-    by_heads: tuple[Connection, ...] = ("fork", "chain", "collider")
-    return by_heads[dag.has_edge(before, node) + dag.has_edge(after, node)]
+        """Every path from one side to the other, shortest first."""
+        paths = paths_between(self.dag, self.xs, self.ys, MAX_PATHS)
+        if paths is None:
+            raise ExgenError("there are too many paths to list; `separated` holds the verdict")
+        return tuple(path.observing(self.given) for path in paths)
 
 
 def d_separation(dag: Dag, x: str, y: str, given: Iterable[str] = ()) -> Separation:
@@ -109,3 +62,8 @@ def d_separation_of_sets(
     if shared := (left & right) | (observed & (left | right)):
         raise ExgenError(f"'{min(shared)}' can be on one side or be given, but only one of these")
     return Separation(dag, left, right, observed)
+
+
+def minimal_separator(dag: Dag, x: str, y: str, allowed: Iterable[str]) -> set[str] | None:
+    """Allowed nodes that d-separate x and y, with none to spare. None if no set does."""
+    return nx.find_minimal_d_separator(dag, x, y, restricted=set(allowed))

@@ -1,0 +1,128 @@
+"""Paths through a DAG, along or against its arcs, and what blocks them."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import pairwise
+from typing import Literal
+
+import networkx as nx
+
+from exgen.maths.dags import Dag
+
+# The search gives up after this many steps for each path allowed.
+STEPS_PER_PATH = 100
+# With so few nodes, searching them all is quicker than finding those that matter.
+SMALL = 7
+
+Connection = Literal["chain", "fork", "collider"]
+
+
+@dataclass(frozen=True)
+class Junction:
+    """An inner node of a path, with what decides whether it blocks."""
+
+    node: str
+    connection: Connection
+    # Only a collider's matter, so only they are kept.
+    descendants: frozenset[str]
+    given: frozenset[str] = frozenset()
+
+    @property
+    def observed(self) -> bool:
+        return self.node in self.given
+
+    @property
+    def observed_descendants(self) -> tuple[str, ...]:
+        return tuple(sorted(self.descendants & self.given, key=str))
+
+    @property
+    def blocks(self) -> bool:
+        if self.connection == "collider":
+            return not self.observed and self.descendants.isdisjoint(self.given)
+        return self.observed
+
+
+@dataclass(frozen=True)
+class Path:
+    nodes: tuple[str, ...]
+    # For each step, whether it goes the way of its arc.
+    forward: tuple[bool, ...]
+    junctions: tuple[Junction, ...]
+
+    @property
+    def blocked(self) -> bool:
+        return any(junction.blocks for junction in self.junctions)
+
+    def observing(self, given: frozenset[str]) -> "Path":
+        junctions = (Junction(j.node, j.connection, j.descendants, given) for j in self.junctions)
+        return Path(self.nodes, self.forward, tuple(junctions))
+
+
+def connection(dag: Dag, before: str, node: str, after: str) -> Connection:
+    """How two arcs meet at a node: head-to-tail, tail-to-tail or head-to-head."""
+    by_heads: tuple[Connection, ...] = ("fork", "chain", "collider")
+    return by_heads[dag.has_edge(before, node) + dag.has_edge(after, node)]
+
+
+def paths_between(
+    dag: Dag, xs: Collection[str], ys: Collection[str], most: int
+) -> list[Path] | None:
+    """The paths from one set to the other, shortest first, or None if they are too many.
+
+    A path that meets either set again is left out: it is open only if a piece of it is.
+    """
+    nodes = _between(dag, xs, ys) if len(dag) > SMALL else dag
+    neighbours = {n: [m for m in nx.all_neighbors(dag, n) if m in nodes] for n in dag if n in nodes}
+    walks: list[tuple[str, ...]] = []
+    steps_left = STEPS_PER_PATH * most + 2 * len(dag)
+    for walk in _walks(neighbours, xs, ys):
+        if walk:
+            walks.append(walk)
+        steps_left -= len(walk) or 1
+        if steps_left < 0 or len(walks) > most:
+            return None
+    below = cache(partial(nx.descendants, dag))
+
+    @cache
+    def junction(before: str, node: str, after: str) -> Junction:
+        kind = connection(dag, before, node, after)
+        return Junction(node, kind, frozenset(below(node) if kind == "collider" else ()))
+
+    return [
+        Path(
+            walk,
+            tuple(dag.has_edge(*step) for step in pairwise(walk)),
+            tuple(map(junction, walk, walk[1:], walk[2:])),
+        )
+        for walk in sorted(walks, key=lambda walk: (len(walk), [str(node) for node in walk]))
+    ]
+
+
+def _between(dag: Dag, xs: Iterable[str], ys: Iterable[str]) -> set[object]:
+    """The nodes that can lie on a path, so that no search strays elsewhere.
+
+    Those are the nodes that share a loop with a new edge from one side to the other.
+    """
+    start, end = object(), object()
+    skeleton: nx.Graph[object] = nx.Graph()
+    skeleton.add_edges_from([(start, end), *((start, x) for x in xs), *((end, y) for y in ys)])
+    skeleton.add_edges_from(dag.edges)
+    return next(nodes for nodes in nx.biconnected_components(skeleton) if {start, end} <= nodes)
+
+
+def _walks(
+    neighbours: dict[str, list[str]], xs: Collection[str], ys: Collection[str]
+) -> Iterator[tuple[str, ...]]:
+    """A depth-first search. Each step yields the path that it completes, or else nothing."""
+    for x in (node for node in neighbours if node in xs):
+        trail = {x: iter(neighbours[x])}
+        while trail:
+            node = next(trail[next(reversed(trail))], None)
+            if node is None:
+                trail.popitem()
+            elif node in ys:
+                yield (*trail, node)
+            elif node not in trail and node not in xs:
+                trail[node] = iter(neighbours[node])
+                yield ()
