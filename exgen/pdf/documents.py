@@ -11,7 +11,7 @@ from exgen.html import mathtext
 from exgen.html.wording import Wording, wording_for
 from exgen.model.paper import Key, Paper, Part
 from exgen.model.text import PaperText
-from exgen.pdf.form import add_fields
+from exgen.pdf.form import add_boxes, room_below
 from exgen.pdf.render import html_to_pdf
 
 _STYLES = ("question.css", "print.css")
@@ -23,10 +23,11 @@ _FIGURE_SIZE = re.compile(r'(?<= )(width|height)="([\d.]+)(?=[a-z]*")')
 def paper_pdf(paper: Paper, text: PaperText, key: Key, *, fillable: bool = True) -> bytes:
     """A fillable paper is tagged and has form fields. A paper for the printer needs neither."""
 
-    line_mm = _LINE_MM[key.printing.space]
-    html = _student_page("paper.html", paper, text, key, line_mm=line_mm, printing=key.printing)
-    fields = partial(add_fields, paper) if fillable and not key.printing.answer_sheet else None
-    return html_to_pdf(html, _STYLES, tagged=fillable, ink=not paper.large_print, finisher=fields)
+    boxed = not key.printing.answer_sheet
+    layout = {"line_mm": _LINE_MM[key.printing.space], "boxed": boxed, "below": room_below(paper)}
+    html = _student_page("paper.html", paper, text, key, **layout)
+    boxes = partial(add_boxes, paper, fillable) if boxed else None
+    return html_to_pdf(html, _STYLES, tagged=fillable, ink=not paper.large_print, finisher=boxes)
 
 
 def solution_pdf(paper: Paper, text: PaperText, key: Key) -> bytes:

@@ -5,7 +5,7 @@ of dozens. As ink, each is one. Its text is still text, in the document's own fo
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -41,6 +41,11 @@ def _glyphs() -> dict[str, tuple[int, int]]:
         }
 
 
+@cache
+def _glyph_codes() -> dict[int, str]:
+    return {ord(character): f"{glyph:04x}" for character, (glyph, _) in _glyphs().items()}
+
+
 def words(text: str, size: float = 1) -> Ink:
     glyphs = _glyphs()
     try:
@@ -61,48 +66,50 @@ def placed(pieces: Iterable[tuple[float, float, Ink]]) -> Ink:
         max((x + ink.width for x, _, ink in listed), default=0),
         max((ink.above - y for _, y, ink in listed), default=0),
         max((ink.below + y for _, y, ink in listed), default=0),
-        tuple((x + u, y + v, *rest) for x, y, ink in listed for u, v, *rest in ink.words),  # type: ignore[misc]
-        tuple((x + u, y + v, *rest) for x, y, ink in listed for u, v, *rest in ink.rules),  # type: ignore[misc]
+        tuple((x + u, y + v, a, b) for x, y, ink in listed for u, v, a, b in ink.words),
+        tuple((x + u, y + v, a, b) for x, y, ink in listed for u, v, a, b in ink.rules),
     )
 
 
+@dataclass
 class Picture:
-    """What WeasyPrint needs of an image. `em` is in pixels, or None to follow the text's size.
-    `paths` are PDF operators in pixels, drawn under the ink.
-    """
+    """What WeasyPrint needs of an image."""
 
-    def __init__(
-        self, ink: Ink, fonts: list[Any], em: float | None = None, paths: str = ""
-    ) -> None:
-        self._ink, self._fonts, self._em, self._paths = ink, fonts, em, paths
+    ink: Ink
+    # In pixels, or None to follow the text's size.
+    em: float | None = None
+    # PDF operators in pixels, drawn under the ink.
+    paths: str = ""
+    # Holds the document's regular font once it is found. Its pictures share the list.
+    fonts: list[Any] = field(default_factory=list)
 
     def get_intrinsic_size(self, _: float, font_size: float) -> tuple[float, float, float]:
-        ink, em = self._ink, self._em or font_size
+        ink, em = self.ink, self.em or font_size
         height = ink.above + ink.below
         return ink.width * em, height * em, ink.width / height
 
     def draw(self, stream: Any, width: float, _: float, style: Any) -> None:
-        ink, font, glyphs = self._ink, self._font(stream, style), _glyphs()
+        ink, font = self.ink, self._font(stream, style)
         em = width / ink.width
-        zoom = em / self._em if self._em else 1
-        operators = [f"q {zoom:.4f} 0 0 {zoom:.4f} 0 0 cm {self._paths} Q"] if self._paths else []
+        zoom = em / self.em if self.em else 1
+        operators = [f"q {zoom:.4f} 0 0 {zoom:.4f} 0 0 cm {self.paths} Q"] if self.paths else []
         operators.append(f"{em:.4f} 0 0 {em:.4f} 0 {ink.above * em:.3f} cm 0 g")
         operators += [f"{x:.3f} {y:.3f} {w:.3f} {h:.3f} re f" for x, y, w, h in ink.rules]
         operators.append(f"BT /{font.hash} 1 Tf")
-        for x, y, size, text in ink.words:
-            for character in text:
-                glyph, font.widths[glyph] = glyphs[character]
-                font.to_unicode.setdefault(glyph, character)
-            shown = "".join(f"{glyphs[character][0]:04x}" for character in text)
-            operators.append(f"{size:.3f} 0 0 {-size:.3f} {x:.3f} {y:.3f} Tm <{shown}> Tj")
+        operators += [
+            f"{size:.3f} 0 0 {-size:.3f} {x:.3f} {y:.3f} Tm <{text.translate(_glyph_codes())}> Tj"
+            for x, y, size, text in ink.words
+        ]
+        for character in sorted(set("".join(text for *_, text in ink.words))):
+            glyph, font.widths[glyph] = _glyphs()[character]
+            font.to_unicode.setdefault(glyph, character)
         stream.stream.append(" ".join([*operators, "ET"]))
 
     def _font(self, stream: Any, style: Any) -> Any:
-        """The document's regular font. The pictures of one document share the list."""
         from weasyprint.text.line_break import create_layout
 
-        if not self._fonts:
+        if not self.fonts:
             layout = create_layout("x", style, None, None, 0)
             line, _ = layout.get_first_line()
-            self._fonts.append(stream.add_font(line.runs[0].data.item.analysis.font)[0])
-        return self._fonts[0]
+            self.fonts.append(stream.add_font(line.runs[0].data.item.analysis.font)[0])
+        return self.fonts[0]

@@ -1,27 +1,24 @@
 """An SVG path in black or grey, as PDF operators."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from functools import lru_cache
 
-_Point = tuple[float, float]
 
-
-def pdf_path(path: Mapping[str, str]) -> str:
-    """`path` holds the element's attributes. It is stroked if it has no fill."""
+@lru_cache(maxsize=64)  # A solution repeats its paper's figures.
+def pdf_path(outline: str, fill: str, stroke_width: str) -> str:
+    """It is stroked if its fill is "none"."""
     from fontTools.pens.basePen import BasePen
     from fontTools.svgLib.path import parse_path
 
     operators: list[str] = []
 
-    def operator(name: str) -> object:
-        def write(*points: _Point) -> None:
-            operators.extend([*(f"{x:.2f} {y:.2f}" for x, y in points), name])
-
-        return write
+    def operator(name: str) -> Callable[..., None]:
+        return lambda *points: operators.extend([*(f"{x:.2f} {y:.2f}" for x, y in points), name])
 
     # BasePen turns arcs and quadratic curves into the cubic ones that PDF has.
     pen = BasePen()
     pen._moveTo, pen._lineTo, pen._curveToOne, pen._closePath = map(operator, "mlch")
-    parse_path(path["d"], pen)
-    if path["fill"] == "none":
-        return f"{path.get('stroke-width', 1)} w 0 G {' '.join(operators)} S"
-    return f"{int(path['fill'][1] * 2, 16) / 255:.2f} g {' '.join(operators)} f"
+    parse_path(outline, pen)
+    if fill == "none":
+        return f"{stroke_width} w 0 G {' '.join(operators)} S"
+    return f"{int(fill[1] * 2, 16) / 255:.2f} g {' '.join(operators)} f"
