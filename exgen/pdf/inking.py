@@ -16,7 +16,12 @@ from exgen.pdf.outlines import pdf_path
 _SOLVED = re.compile(r'<div class="solved">(\S+?)&ensp;(.*?)</div><!--solved-->', re.DOTALL)
 _TABLE = re.compile(r"<table><thead><tr>(.*?)</tr></thead><tbody><tr>(.*?)</tr></tbody></table>")
 _CELL = re.compile(r"<t([hd])>(.*?)</t[hd]>")
-_GRAPH = re.compile(r'<svg [^>]*class="dag"([^>]*)><title>([^<]*)</title>(.*?)</svg>')
+_GRAPH = re.compile(
+    r'<svg [^>]*class="dag"([^>]*)><title>([^<]*)</title>((?:[^<]|<(?!/svg))*)</svg>'
+)
+_CAPTIONED = re.compile(
+    rf"<figure>\s*{_GRAPH.pattern}\s*<figcaption>([^<]*)</figcaption>\s*</figure>"
+)
 _SHAPE = re.compile(r"<path ([^>]*)/>|<text ([^>]*)>([^<]*)</text>|<")
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 
@@ -42,6 +47,7 @@ def inked(html: str) -> tuple[str, dict[str, Picture]]:
         ("solved", _SOLVED, _solved),
         ("table", _TABLE, _table),
         ("fraction", setting.FRACTION, _fraction),
+        ("figure", _CAPTIONED, _captioned),
         ("graph", _GRAPH, _graph),
     ):
         html = pattern.sub(partial(image, kind, make), html)
@@ -85,3 +91,13 @@ def _graph(found: re.Match[str]) -> tuple[Picture, str]:
             raise UnsetError
     ink = Ink(float(svg["width"]) / em, 0, float(svg["height"]) / em, placed(names).words)
     return Picture(ink, em, " ".join(paths)), unescape(found[2])
+
+
+def _captioned(found: re.Match[str]) -> tuple[Picture, str]:
+    graph, alternative = _graph(found)
+    caption = setting.line(found[4])
+    if caption.width > graph.ink.width:
+        raise UnsetError
+    under = ((graph.ink.width - caption.width) / 2, graph.ink.below + 1.1, caption)
+    ink = placed([(0, 0, graph.ink), under])
+    return Picture(ink, graph.em, graph.paths), f"{unescape(found[4])}. {alternative}"

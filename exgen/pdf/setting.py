@@ -62,8 +62,8 @@ def fraction(top_html: str, bottom_html: str) -> Ink:
 
 def passage(label: str, html: str) -> Ink:
     """Ragged paragraphs and lists, indented, with a label in the margin."""
-    pieces, y = [], 0.0
-    opening = ""
+    pieces: list[tuple[float, float, Ink]] = []
+    y, opening = 0.0, ""
     for block in _BLOCK.split(html):
         if _BLOCK.fullmatch(block):
             opening = block
