@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from exgen.model.decision import Decision
 from exgen.model.paper import Paper
 
 Verdict = Literal["correct", "follow-through", "partial", "wrong", "blank", "review"]
@@ -21,6 +22,10 @@ class Mark(Struct, frozen=True, omit_defaults=True, gc=False):
     mistake: str = ""
     # Why it is in review, as a key in templates/doubts.toml.
     doubt: str = ""
+    # The crop of a scanned answer, as a file of the grades folder's pictures.
+    picture: str = ""
+    # Those that bear on this mark, oldest first.
+    decisions: tuple[Decision, ...] = ()
 
 
 class Result(Struct, frozen=True):
@@ -30,6 +35,14 @@ class Result(Struct, frozen=True):
     status: Literal["final", "review", "absent"]
     # In the paper's order. Empty where nothing was handed in.
     marks: tuple[Mark, ...]
-    # None for an absent student. While in review, it is the total so far.
+    # None where there is nothing to mark. While in review, it is the total so far.
     total: Fraction | None
     max: Fraction
+    # Those that bear on the total but on no one mark. An excused student counts as absent.
+    decisions: tuple[Decision, ...] = ()
+    # The scanned pages that were marked, as files of the grades folder's pictures.
+    sheets: tuple[str, ...] = ()
+
+    @property
+    def student_id(self) -> str:
+        return self.paper.student.id if self.paper.student else ""

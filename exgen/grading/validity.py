@@ -1,0 +1,122 @@
+"""Whether a decision makes sense for this exam. One that would do nothing is refused."""
+
+from collections.abc import Collection, Iterable
+from fractions import Fraction
+
+from exgen.answers.rule import UnreadableError
+from exgen.errors import ExgenError, nearest
+from exgen.grading.amendments import amended, parts_under, second_keys
+from exgen.grading.standing import by_name, seated
+from exgen.model.decision import (
+    Accept,
+    Award,
+    Decision,
+    Ignore,
+    Late,
+    OnAnswer,
+    OnPart,
+    Read,
+    Seat,
+    Tolerance,
+    Use,
+    Worth,
+)
+from exgen.model.paper import Key, Paper, Part, Question
+
+
+def require(name: str, valid: Collection[str], what: str) -> None:
+    if name not in valid:
+        raise ExgenError(f"no {what} is '{name}'; {nearest(name, valid)}")
+
+
+def part_of(paper: Paper, question: str, name: str) -> Part:
+    questions = {one.id: one for one in paper.questions}
+    require(question, questions, "question of that paper")
+    parts = {part.name: part for part in questions[question].parts}
+    require(name, parts, f"part of {question}")
+    return parts[name]
+
+
+class Validity:
+    """Checks decisions in their order, since one can add a student or change a part's points."""
+
+    def __init__(self, key: Key) -> None:
+        self._key = key
+        self._papers = by_name(key)
+        self._worth: list[OnPart] = []
+
+    def check(self, decision: Decision) -> None:
+        if isinstance(decision, Seat):
+            self._seat(decision)
+        elif isinstance(decision, Use | Ignore):
+            return  # Its submission may be in another grades folder.
+        elif decision.student or decision.do in ("read", "mark", "assign", "excuse", "late"):
+            require(decision.student, self._papers, "student or paper")
+        if isinstance(decision, Late):
+            _within(decision.percent, 100, "percent")
+            _within(decision.points, self._papers[decision.student].points, "points")
+        elif isinstance(decision, OnAnswer):
+            self._answer(decision)
+        elif isinstance(decision, OnPart):
+            self._change(decision)
+
+    def _seat(self, seat: Seat) -> None:
+        require(seat.paper, {paper.code for paper in self._key.papers}, "paper")
+        if not (seat.name and seat.student) or self._papers[seat.paper].student:
+            students = {paper.student.id for paper in self._key.papers if paper.student}
+            require(seat.student, students, "student (give a name too for one not on the roster)")
+        self._key = seated(self._key, [seat])
+        self._papers = by_name(self._key)
+
+    def _answer(self, decision: OnAnswer) -> None:
+        paper = self._papers[decision.student]
+        part = part_of(paper, decision.question, decision.part)
+        if isinstance(decision, Award):
+            question = next(q for q in paper.questions if q.id == decision.question)
+            own = (w for w in self._worth if self._papers.get(w.student, paper) is paper)
+            parts = amended(paper, question, list(own)).parts
+            most = decision.of or next(p.points for p in parts if p.name == part.name)
+            _within(decision.points, most, "points")
+        elif isinstance(decision, Read) and decision.text:
+            try:
+                part.rule.read(decision.text)
+            except UnreadableError as error:
+                cause = f"'{decision.text}' cannot be marked either ({error.reason})"
+                raise ExgenError(f"{cause}; type it plainly, or give points") from None
+
+    def _change(self, change: OnPart) -> None:
+        papers = [self._papers[change.student]] if change.student else self._key.papers
+        asked = [(paper, question) for paper in papers for question in paper.questions]
+        if change.question or change.part or not isinstance(change, Tolerance):
+            require(change.question, {question.id for _, question in asked}, "question")
+            asked = [(paper, q) for paper, q in asked if q.id == change.question]
+        if change.part or isinstance(change, Accept):
+            names = {part.name for _, question in asked for part in question.parts}
+            require(change.part, names, f"part of {change.question}")
+        if change.story:
+            require(change.story, {str(q.givens.get("story", "")) for _, q in asked}, "story")
+        asked = [(paper, q) for paper, q in asked if parts_under(change, paper, q)]
+        if not asked:
+            raise ExgenError("it applies to no part of any paper")
+        if isinstance(change, Tolerance):
+            _within(change.tolerance, Fraction(1, 2), "the tolerance (write 2% or 0.02)")
+        elif isinstance(change, Worth):
+            _within(change.points, 1000, "points")
+            self._worth.append(change)
+        elif isinstance(change, Accept):
+            _workable(change, asked)
+
+
+def _within(value: Fraction, most: Fraction | int, what: str) -> None:
+    if not 0 <= value <= most:
+        raise ExgenError(f"{what} must be from 0 to {float(most):g}")
+
+
+def _workable(accept: Accept, asked: Iterable[tuple[Paper, Question]]) -> None:
+    for paper, question in asked:
+        try:
+            list(second_keys(question, [accept]))
+        except UnreadableError:
+            raise ExgenError(f"'{accept.answer}' is no answer to that part") from None
+        except ExgenError as error:
+            raise ExgenError(f"on paper {paper.code}, {error}") from None

@@ -1,0 +1,172 @@
+"""One student's feedback page, from their result and the frozen words of their paper."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import cache, lru_cache
+from html import unescape
+from itertools import islice, zip_longest
+from math import ceil, floor
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from exgen.answers.number import Number
+from exgen.html.wording import wording_for
+from exgen.maths.decimals import places_for, unit
+from exgen.model.decision import OnAnswer, OnPart
+from exgen.model.language import Language
+from exgen.model.mark import Mark, Result
+from exgen.model.paper import Part
+from exgen.model.text import PaperText, PartText
+
+# From a stored picture's name to its data URI.
+Picture = Callable[[str], str]
+
+_RULES = {"set": "set", "formula": "formula", "open": "open", "yes-no": "one", "choice": "one"}
+_RANGE_DIGITS = 5
+
+
+class _PartView(NamedTuple):
+    id: str
+    words: PartText
+    reasons: Sequence[Markup]
+    verdict: str = ""
+    points: str = ""
+    typed: str = ""
+    crop: str = ""
+    comments: Sequence[str] = ()
+    shows_answer: bool = True
+
+
+class _Phrases(dict[str, Markup]):
+    """A table of a wording file whose entries take no values, each rendered once."""
+
+    def __init__(self, language: Language, table: str) -> None:
+        self._language, self._table = language, table
+
+    def __missing__(self, key: str) -> Markup:
+        self[key] = wording_for(self._language).say("feedback", f"{self._table}.{key}")
+        return self[key]
+
+
+@cache
+def _phrases(language: Language, table: str) -> _Phrases:
+    return _Phrases(language, table)
+
+
+@cache
+def doubt_text(doubt: str) -> str:
+    """For the instructor, as plain text."""
+    return unescape(wording_for("en").say("doubts", doubt))
+
+
+def feedback_page(result: Result, text: PaperText, picture: Picture, **record: object) -> str:
+    """With the values that record.html needs, it is the fuller document for an appeal."""
+    paper, language = result.paper, result.paper.language
+    wording = wording_for(language)
+    marks = iter(result.marks)
+    questions = []
+    for question in paper.questions:
+        words = text.questions[question.id]
+        own = list(islice(marks, len(question.parts)))
+        parts = [
+            _view(part, mark, words.parts[part.name], language, picture, bool(record))
+            for part, mark in zip_longest(question.parts, own)
+        ]
+        earned = sum((mark.points for mark in own if mark.points), Fraction(0))
+        most = sum((mark.max for mark in own), Fraction(0))
+        questions.append((words, _out_of(earned, most, language) if own else "", parts))
+    return wording.page(
+        "record.html" if record else "feedback.html",
+        result=result,
+        paper=paper,
+        text=text,
+        label=_phrases(language, "label"),
+        verdict=_phrases(language, "verdict"),
+        total=_out_of(result.total or Fraction(0), result.max, language),
+        notes={wording.say("feedback", f"decided.{d.do}", d=d): None for d in result.decisions},
+        questions=questions,
+        sheets=list(map(picture, result.sheets)),
+        picture=picture,
+        **record,
+    )
+
+
+def _view(
+    part: Part, mark: Mark | None, words: PartText, language: Language, picture: Picture, full: bool
+) -> _PartView:
+    reasons = list(_reasons(mark, words, language)) if mark else []
+    if full or (mark and mark.verdict in ("wrong", "partial") and _is_telling(part)):
+        reasons.append(_rule(part, language, full))
+    if mark is None:
+        return _PartView(part.id, words, reasons)
+    dropped = not mark.max and any(decision.do == "drop" for decision in mark.decisions)
+    return _PartView(
+        part.id,
+        words,
+        reasons,
+        "dropped" if dropped else mark.verdict,
+        _out_of(mark.points, mark.max, language),
+        mark.typed,
+        mark.picture and picture(mark.picture),
+        [d.comment for d in _told(mark) if d.comment],
+        full or mark.verdict != "correct" or bool(mark.decisions),
+    )
+
+
+def _told(mark: Mark) -> list[OnAnswer | OnPart]:
+    """A student is told neither side of a dispute between markers."""
+    if not mark.decisions or mark.doubt == "decisions-differ":
+        return []
+    return [decision for decision in mark.decisions if isinstance(decision, OnAnswer | OnPart)]
+
+
+def _reasons(mark: Mark, words: PartText, language: Language) -> Iterator[Markup]:
+    wording = wording_for(language)
+    if mark.verdict == "review":
+        yield wording.say("doubts", mark.doubt)
+    elif mark.verdict == "follow-through":
+        yield _phrases(language, "why")["follow-through"]
+    elif mark.verdict == "wrong" and mark.points:
+        yield _phrases(language, "why")["penalty"]
+    if mark.mistake in words.mistakes:
+        yield Markup(words.mistakes[mark.mistake])
+    yield from {wording.say("feedback", f"decided.{d.do}", d=d): None for d in _told(mark)}
+
+
+def _is_telling(part: Part) -> bool:
+    """Whether the rule says more about a lost mark than the right answer does."""
+    return part.kind in ("number", "set")
+
+
+def _rule(part: Part, language: Language, full: bool) -> Markup:
+    rule = part.rule
+    if not isinstance(rule, Number):
+        return _phrases(language, "rule")[_RULES.get(part.kind, "property")]
+    if rule.scale == "count" or (rule.scale == "probability" and rule.value in (0, 1)):
+        return _phrases(language, "rule")["exact"]
+    wording = wording_for(language)
+    low, high = rule.band
+    nearest_end = min(rule.value, 1 - rule.value) if rule.scale == "probability" else rule.value
+    decimals = max(places_for(nearest_end, _RANGE_DIGITS), 2)
+    if low < high:  # Rounded inwards, so that all within what is printed is accepted.
+        step = unit(decimals)
+        low, high = ceil(low / step) * step, floor(high / step) * step
+    beside = {value for value in rule.roundings() if not low <= value <= high} if full else set()
+    return wording.say(
+        "feedback",
+        "rule.log" if rule.scale == "log" else "rule.range",
+        low=wording.decimal(low, decimals),
+        high=wording.decimal(high, decimals),
+        roundings=[wording.decimal(value, decimals) for value in sorted(beside)],
+    )
+
+
+def _out_of(points: Fraction, most: Fraction, language: Language) -> str:
+    return _ratio(*points.as_integer_ratio(), *most.as_integer_ratio(), language)
+
+
+@lru_cache(maxsize=4096)  # By whole numbers, which hash far faster than fractions.
+def _ratio(top: int, bottom: int, most_top: int, most_bottom: int, language: Language) -> str:
+    decimal = wording_for(language).decimal
+    return f"{decimal(Fraction(top, bottom))} / {decimal(Fraction(most_top, most_bottom))}"

@@ -1,0 +1,141 @@
+"""What people decided: the records of decisions.toml. `do` names each one's kind."""
+
+from fractions import Fraction
+from typing import TypeAlias
+
+from msgspec import Struct, field
+
+from exgen.model.language import Language
+
+
+class Signed(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="do"):
+    who: str = ""
+    when: str = ""
+    # For the record. A student sees it only in the document for an appeal.
+    why: str = ""
+    # The review workbook that it came from, whose marker could not see other people's decisions.
+    workbook: str = ""
+
+    @property
+    def do(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class OnAnswer(Signed, frozen=True, kw_only=True):
+    # Here and below, a student is an id or a paper's code.
+    student: str
+    question: str
+    part: str
+    # The answer that was in front of the person deciding. None stands for any answer.
+    seen: str | None = None
+    # For the student.
+    comment: str = ""
+
+
+class Read(OnAnswer, frozen=True, kw_only=True, tag="read"):
+    """Mark the answer as if this had been typed."""
+
+    text: str = field(name="as")
+
+
+class Award(OnAnswer, frozen=True, kw_only=True, tag="mark"):
+    points: Fraction
+    # What the part was worth then, so that the mark keeps its share if that changes.
+    of: Fraction | None = None
+
+
+class OnSubmission(Signed, frozen=True, kw_only=True):
+    submission: str
+    # A reminder for people of which one that is.
+    file: str = ""
+
+
+class Use(OnSubmission, frozen=True, kw_only=True, tag="use"):
+    """Count this one as it is."""
+
+    # The submissions that it was preferred to. None stands for all others.
+    over: tuple[str, ...] | None = None
+
+
+class Ignore(OnSubmission, frozen=True, kw_only=True, tag="ignore"):
+    pass
+
+
+class Assign(OnSubmission, frozen=True, kw_only=True, tag="assign"):
+    student: str
+
+
+class Latest(Signed, frozen=True, kw_only=True, tag="latest"):
+    # Empty for everyone.
+    student: str = ""
+
+
+class Seat(Signed, frozen=True, kw_only=True, tag="paper"):
+    """The student sat this paper, a spare one or someone else's, in place of their own."""
+
+    paper: str
+    student: str
+    # Only for a student who is not on the roster.
+    name: str = ""
+
+
+class Excuse(Signed, frozen=True, kw_only=True, tag="excuse"):
+    student: str
+
+
+class Late(Signed, frozen=True, kw_only=True, tag="late"):
+    student: str
+    # Of the total earned.
+    percent: Fraction = Fraction(0)
+    points: Fraction = Fraction(0)
+
+
+class OnPart(Signed, frozen=True, kw_only=True):
+    """A change to the marking itself. Each field that is set narrows where it applies."""
+
+    question: str = ""
+    part: str = ""
+    student: str = ""
+    story: str = ""
+    language: Language | None = None
+    comment: str = ""
+
+
+class Drop(OnPart, frozen=True, kw_only=True, tag="drop"):
+    # Whether the other parts are scaled up, so that the paper is worth what it was.
+    rescale: bool
+
+
+class Give(OnPart, frozen=True, kw_only=True, tag="give"):
+    pass
+
+
+class Tolerance(OnPart, frozen=True, kw_only=True, tag="tolerance"):
+    tolerance: Fraction
+
+
+class Worth(OnPart, frozen=True, kw_only=True, tag="points"):
+    points: Fraction
+
+
+class Accept(OnPart, frozen=True, kw_only=True, tag="accept"):
+    # For a number or a formula, a formula over the paper's givens and the earlier parts.
+    answer: str
+
+
+Decision: TypeAlias = (
+    Read
+    | Award
+    | Use
+    | Ignore
+    | Assign
+    | Latest
+    | Seat
+    | Excuse
+    | Late
+    | Drop
+    | Give
+    | Tolerance
+    | Worth
+    | Accept
+)
