@@ -14,9 +14,9 @@ from exgen.readers.workbooks import MAX_CELLS, SIGNATURES, DateCell, workbook_ce
 
 __all__ = ["DateCell", "Row", "Sheet", "read_sheets", "separator_of", "text_sheet"]
 
-# Commas come late: they are also in names and in decimals.
-_SEPARATORS = "\t;,|"
-_DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)
+# Commas come last: they are also in names and in decimals.
+_SEPARATORS = "\t;|,"
+_DECLARED_SEPARATOR = re.compile(r'\A"?sep=(.)"?\r?\n', re.IGNORECASE)
 _SAMPLE_ROWS = 60
 
 

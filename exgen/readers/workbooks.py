@@ -33,7 +33,7 @@ def workbook_cells(data: bytes, name: str) -> Iterator[tuple[str, list[list[str]
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for title in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(title)
+            sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
             last_row, last_column = sheet.end or (0, 0)
             _check_size(cells := cells + (last_row + 1) * (last_column + 1), name)
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)

@@ -20,7 +20,6 @@ from exgen.readers.text import MAX_FILE_BYTES
 from exgen.submissions.filled_pdf import flattened, read_filled_pdf
 from exgen.submissions.folders import files_in, is_clutter, is_handed_out
 from exgen.submissions.formats import read_document
-from exgen.submissions.gathering import NO_ANSWERS
 from exgen.submissions.labels import Layouts
 from exgen.submissions.senders import sent
 
@@ -38,7 +37,6 @@ _PICTURE = re.compile(
     re.DOTALL,
 )
 _DOCUMENT_MEMBERS = {"[Content_Types].xml", "mimetype"}
-_HANDOUT = re.compile(r"(?:paper\.pdf|answers\.txt)$")
 _UTF8_NAMES = 0x800
 
 
@@ -50,27 +48,15 @@ def read_submissions(
     `spread(function, items)` is a map, perhaps parallel, for reading scans.
     """
     reader = _Reader(key, Layouts(key), spread)
-    untouched, answered = [], set()
     for path, resolved in files_in([Path(path) for path in paths]):
         for found in reader.read(_printable(path.as_posix()), partial(_on_disk, path)):
-            submission = replace(found, file=_printable(resolved))
-            if submission.problem == NO_ANSWERS and _HANDOUT.search(submission.source):
-                untouched += [] if is_handed_out(path) else [submission]
-                continue
-            if submission.answers:
-                answered.add(_place(submission))
-            yield submission
-    # A student who sends back their whole folder has filled in only one of its two files.
-    yield from (blank for blank in untouched if _place(blank) not in answered)
+            if found.answers or found.problem or not is_handed_out(path):
+                yield replace(found, file=_printable(resolved))
 
 
 def _printable(path: str) -> str:
     """A name on disk need not be valid Unicode."""
     return path.encode(errors="replace").decode()
-
-
-def _place(submission: Submission) -> tuple[str, str, str]:
-    return submission.source.rpartition("/")[0], submission.sender, submission.paper
 
 
 @dataclass(frozen=True)

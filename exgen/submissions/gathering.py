@@ -32,6 +32,7 @@ class Gathering:
         self.answers: dict[str, Answer] = {}
         self.problems: list[str] = []
         self._seen_code = paper
+        self._has_labels = False
         self._papers: dict[str, str] = {}
         self._students: dict[str, str] = {}
         # Text that is under no label, with the part that it follows, if any.
@@ -46,6 +47,7 @@ class Gathering:
 
     def answer(self, label: str, typed: str) -> None:
         typed, earlier = typed.strip(), self.answers.get(label)
+        self._has_labels |= label in self.kinds
         if not typed or (earlier and (is_blank(typed) or tidy(typed) == tidy(earlier.typed))):
             return
         if earlier and not is_blank(earlier.typed):
@@ -67,7 +69,9 @@ class Gathering:
 
     def submission(self, source: str) -> Submission:
         notes = self._place_strays()
-        problems = self.problems if self.answers else [*self.problems, NO_ANSWERS]
+        # An untouched form is only blank. Grading raises it, unless a filled one came with it.
+        untouched = self._has_labels and not self._strays
+        problems = self.problems if self.answers or untouched else [*self.problems, NO_ANSWERS]
         if len(self._papers) > 1:
             problems = [f"it names several papers: {', '.join(self._papers)}", *problems]
         if any(NOT_TEXT in answer.typed for answer in self.answers.values()):

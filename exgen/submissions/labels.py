@@ -16,12 +16,12 @@ _START = r"""(?:[-*•]\s+)?\**
     \(?(?P<number>[1-9]\d?)(?!\d)"""
 _LETTER = r"(?:[.)\-_ ]\s?)?\s?\(?(?P<letter>[a-z])"
 # A full stop or a dash ends a label only before a space: '1.5' and '1-0.3' are numbers.
-_END = r"(?P<end>\)?\.?\**\s*[:=：](?:\*\*)?|\)?\.(?=\s|$)|\)?\s+[-–—](?=\s)|\)|\t|(?=\s|$))"
+_END = r"(?P<end>\)?\.?\**\s*[:=：](?:\*\*)?|\)?\.(?=\s|$)|\)?\s+[-–—](?=\s)|\)|\ *\t|(?=\s|$))"
 _FLAGS = re.IGNORECASE | re.VERBOSE
 _LETTERED = re.compile(_START + _LETTER + _END, _FLAGS)
 _NUMBERED = re.compile(_START + _END, _FLAGS)
 _LETTER_ALONE = re.compile(r"\(?(?P<letter>[a-z])(?P<end>\)?\s*:|\)|\.(?=\s))", _FLAGS)
-_WORDS = re.compile(r" +[a-zA-Z{]")
+_WORDS = re.compile(r" +[a-zA-Z{]\D*$")
 _CODE_SHAPED = re.compile(r"(?<![a-z\d])[a-z]\d[a-z\d]{4}(?![a-z\d])", re.IGNORECASE)
 
 

@@ -23,7 +23,7 @@ def read_lines(text: str, source: str, layouts: Layouts) -> Submission:
     code = layouts.code_in(text)
     reader = _Reader(Gathering(layouts.of(code), code), code)
     for line in _INVISIBLE.sub("", text).splitlines():
-        reader.read(line.strip())
+        reader.read(line.lstrip().rstrip(" "))  # A tab ends the label in an empty row of a table.
     reader.end_part()
     return reader.gathering.submission(source)
 

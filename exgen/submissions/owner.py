@@ -40,6 +40,8 @@ class _Claim(NamedTuple):
     # Empty where it fits nobody.
     codes: Codes
     note: str = ""
+    # Whom it may have been meant for. They are held in review, rather than counted absent.
+    guesses: Codes = ()
 
 
 class Owners:
@@ -73,11 +75,10 @@ class Owners:
             return _Claim(f"paper {code} belongs to {self._shown((code,))}", (code,))
         if is_code(code):
             return _Claim(f"paper {code} is not of this exam", ())
-        close = [known for known in self._papers if _one_slip_apart(code, known)]
-        hint = (
-            f" (perhaps for {close[0]}, of {self._shown((close[0],))})" if len(close) == 1 else ""
-        )
-        return _Claim(f"the paper code {quoted(typed)} has a typo{hint}", ())
+        close = tuple(known for known in self._papers if _one_slip_apart(code, known))
+        hint = f" (perhaps for {' or '.join(close)})" if close else ""
+        guesses = close if len(close) == 1 else ()
+        return _Claim(f"the paper code {quoted(typed)} has a typo{hint}", (), guesses=guesses)
 
     def _student_claim(self, typed: str, paper: Paper | None) -> _Claim:
         if codes := self._named(typed):
@@ -168,7 +169,9 @@ class Owners:
 
 
 def _agreed(claims: list[_Claim]) -> Owner:
-    concerned = tuple(dict.fromkeys(code for claim in claims for code in claim.codes))
+    concerned = tuple(
+        dict.fromkeys(code for claim in claims for code in claim.codes + claim.guesses)
+    )
     common = [code for code in concerned if all(code in claim.codes for claim in claims)]
     if len(common) == 1:
         return Owner(common[0], notes=tuple(claim.note for claim in claims if claim.note))

@@ -59,13 +59,10 @@ def read_own_sheet(sheet: Sheet, source: str, layouts: Layouts) -> Submission:
 
 
 def read_rows(sheet: Sheet, headings: Row, source: str, layouts: Layouts) -> Iterator[Submission]:
-    """A row with no answer typed is passed over, so that its student counts as absent."""
     rows = [r for r in sheet.rows if r.number > headings.number and r.cells != headings.cells]
     table = _ClassTable(headings, rows, layouts)
     for row in rows:
-        submission = table.read(row, f"{source}, row {row.number}")
-        if submission.problem != NO_ANSWERS or table.is_form:
-            yield submission
+        yield table.read(row, f"{source}, row {row.number}")
 
 
 class _ClassTable:
@@ -77,7 +74,7 @@ class _ClassTable:
         columns = _columns(headings)
         understood = {*self._labels, *(column for found in columns.values() for column in found)}
         self._time = columns.get("time", [None])[0]
-        self.is_form = self._time is not None
+        self._is_form = self._time is not None
         self._sender, self._sender_id = self._take_senders(columns)
         self._paper = columns.get("paper", [])
         who = [column for meaning in _WHO for column in columns.get(meaning, ())]
@@ -87,7 +84,8 @@ class _ClassTable:
         self._unknown = [
             column
             for column, heading in enumerate(headings.cells)
-            if column not in understood and not (self.is_form and _FORMS_OWN.search(plain(heading)))
+            if column not in understood
+            and not (self._is_form and _FORMS_OWN.search(plain(heading)))
         ]
         self._lacking = sorted(layouts.of_any_paper.keys() - self._labels.values())
         self._day_first = is_day_first(
@@ -106,14 +104,16 @@ class _ClassTable:
         return names.pop(0) if names else None, addresses.pop(0) if addresses else None
 
     def read(self, row: Row, source: str) -> Submission:
-        gathering = Gathering({})
+        gathering = Gathering(self._layouts.of_any_paper)
         for column, label in self._labels.items():
             typed = row.cell(column)
             # Microsoft Forms ends a list of ticked boxes with a semicolon.
-            gathering.answer(label, typed.removesuffix(";") if self.is_form else typed)
+            gathering.answer(label, typed.removesuffix(";") if self._is_form else typed)
         for column in self._paper:
             gathering.detail("paper", row.cell(column))
         gathering.problems += self._unplaced(row)
+        if self._is_form and not gathering.answers:
+            gathering.problems.append(NO_ANSWERS)  # Unlike an untouched row, this one was sent.
         students = (row.cell(column) for column in self._who)
         sender_id = row.cell(self._sender_id)
         return replace(

@@ -1,0 +1,90 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from exgen.model.submission import Answer
+from exgen.submissions.labels import Layouts
+from exgen.submissions.lines import read_lines
+from tests.submissions.sample_class import ANA, JOAO, sample_key
+
+LAYOUTS = Layouts(sample_key())
+
+
+def read(text):
+    return read_lines(f"paper: {ANA}\n{text}", "a.txt", LAYOUTS)
+
+
+@pytest.mark.parametrize("typed", ["0,5", "-3.2", "(1/2)*3", "4e-5", "2 x 3", "1", "1 - 0.3"])
+@pytest.mark.parametrize(
+    "label",
+    [
+        *("1a: ", "1a:", "1.a) ", "1 (a) = ", "Q1A ", "1A\t", "1a. ", "1a - ", "(1a) ", "1-a: "),
+        *("Questão 1a: ", "- 1a: ", "**1a:** ", "1a:\n", "1a:\n\n  ", "1. Spam filter\na) "),
+        *("Question 1\n(a) ", "1) a) "),
+    ],
+)
+def test_labels_as_people_type_them(label, typed):
+    submission = read(label + typed)
+    assert (submission.answers, submission.problem) == ({"1a": Answer(typed)}, "")
+
+
+@pytest.mark.parametrize("line", ["2: B, D", "2) B, D", "2. B, D", "2 B, D", "Q2 B, D", "2:\nB, D"])
+def test_a_question_of_one_part(line):
+    assert read(line).answers == {"2": Answer("B, D")}
+
+
+@pytest.mark.parametrize("line", ["2 B", "2. B", "2) B"])
+def test_a_letter_after_such_a_number_is_its_answer(line):
+    assert read(line).answers == {"2": Answer("B")}
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("1a: 0.5\n1a: 0.6", Answer("0.5\n0.6", "answered-twice")),
+        ("1a: 0.5\n1a: 0.5", Answer("0.5")),
+        ("1a:\n1b:\n1a: 0.5", Answer("0.5")),
+        ("1a: 1/2\n= 0.5", Answer("1/2\n= 0.5")),
+        ("1a: 0.5\nsorry, 0.6", Answer("0.5\nsorry, 0.6", "extra-lines")),
+        ("1a: 0.5\n# was 0.6\n-----\nThank you very much", Answer("0.5")),
+        ("1a: 0.5\nStudent: 00123", Answer("0.5")),
+    ],
+)
+def test_more_than_one_line_for_a_part(text, answer):
+    assert read(text).answers == {"1a": answer}
+
+
+def test_an_open_answer_keeps_its_lines_and_lists():
+    essay = "Two reasons:\n\n1. priors\n2. data\nname: none\n# of cases"
+    answers = read(f"2: B\n3: {essay}\n4: yes").answers
+    assert answers == {"2": Answer("B"), "3": Answer(essay), "4": Answer("yes")}
+
+
+def test_a_title_and_details_hold_nothing_up():
+    text = f"Midterm\nName: Ana Lima\nMatrícula: 123\nDate: 3/4\nProva {ANA.lower()}\n4: no\n1a: 1"
+    submission = read_lines(text, "a.txt", LAYOUTS)
+    assert (submission.paper.upper(), submission.student, submission.problem) == (ANA, "123", "")
+    assert submission.notes == ("'Midterm' was not read as an answer",)
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("0.75\n1b: 0.5", "'0.75' has no label"),
+        ("0.75\n0.5", "no answer was found"),
+        (f"1a: 1\npaper: {JOAO}", "several papers"),
+    ],
+)
+def test_problems(text, problem):
+    assert problem in read(text).problem
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(
+    st.lists(st.tuples(st.sampled_from(["", "1a: ", "1b) ", "3: ", "9z: ", "1. "]), st.booleans()))
+)
+def test_no_number_typed_is_dropped(lines):
+    numbers = [f"0.{n}1" if filled else "" for n, (_, filled) in enumerate(lines)]
+    submission = read("\n".join(a + b for (a, _), b in zip(lines, numbers, strict=True)))
+    kept = "\n".join(answer.typed for answer in submission.answers.values())
+    assert submission.problem or all(number in kept for number in numbers)

@@ -1,0 +1,84 @@
+import pytest
+
+from exgen.model.paper import Student
+from exgen.model.submission import Answer, Submission
+from exgen.submissions.owner import Owners
+from tests.submissions.sample_class import ANA, FOREIGN, JOAO, RUI, SPARE, sample_key
+
+TYPO = ANA[:-1] + "0"
+
+
+def find(key=None, **fields):
+    return Owners(key or sample_key()).find(Submission("a", {"1a": Answer("1")}, **fields))
+
+
+@pytest.mark.parametrize(
+    ("fields", "code", "noted"),
+    [
+        ({"paper": f" {ANA[:3].lower()}-{ANA[3:]}"}, ANA, False),
+        ({"student": "UP2024001"}, RUI, False),
+        ({"student": "joao@example.edu"}, JOAO, False),
+        ({"student": JOAO}, JOAO, False),
+        ({"student": "123"}, ANA, True),
+        ({"student": "João Conceição"}, JOAO, True),
+        ({"saved_as": "in/007 (1).txt"}, JOAO, False),
+        ({"saved_as": "007/answers.txt"}, JOAO, False),
+        ({"saved_as": "in/midterm_00123.txt"}, ANA, False),
+        ({"saved_as": "in/7.txt"}, JOAO, True),
+        ({"saved_as": "in/7.txt", "paper": ANA}, ANA, False),
+        ({"sender": "Rui Sa"}, RUI, False),
+        ({"sender": "Ana Lima", "paper": ANA}, ANA, True),
+        ({"sender_id": "up2024001@example.edu"}, RUI, False),
+        ({"sender_id": "rui@example.com", "paper": RUI}, RUI, True),
+    ],
+)
+def test_owners_found(fields, code, noted):
+    owner = find(**fields)
+    assert (owner.codes, owner.problem, bool(owner.notes)) == ((code,), "", noted)
+
+
+@pytest.mark.parametrize(
+    ("fields", "held", "problem"),
+    [
+        ({"paper": ANA, "student": "007"}, (JOAO, ANA), "belongs to Ana Maria Lima (00123)"),
+        ({"paper": ANA, "saved_as": "in/007.txt"}, (JOAO, ANA), "named for Conceição"),
+        ({"paper": ANA, "student": "999"}, (ANA,), "no student is '999'"),
+        ({"paper": ANA, "sender": "Ana Souza"}, (ANA,), "not on the roster"),
+        ({"paper": ANA, "sender_id": "joao@example.edu"}, (JOAO, ANA), "sent by Conceição"),
+        ({"paper": ANA, "sender_id": "x@example.com"}, (ANA,), "not on the roster"),
+        ({"paper": FOREIGN, "student": "007"}, (JOAO,), "not of this exam"),
+        ({"paper": TYPO, "saved_as": "00123.txt"}, (ANA,), f"typo (perhaps for {ANA}"),
+        ({"paper": TYPO}, (ANA,), "typo"),
+        ({"saved_as": "in/answers.txt"}, (), "no paper code"),
+        ({"paper": SPARE, "student": "007", "sender": "Rui Sá"}, (RUI, JOAO, SPARE), "sent by Rui"),
+    ],
+)
+def test_doubts_hold_everyone_concerned(fields, held, problem):
+    owner = find(**fields)
+    assert owner.codes == held
+    assert problem in owner.problem
+
+
+def test_lost_zeros_are_restored_only_where_no_one_else_fits():
+    key = sample_key([Student("00123", "A"), Student("0123", "B"), Student("7", "C")])
+    assert find(key, student="123").problem
+    assert find(key, student="123", paper=JOAO).codes == (JOAO,)
+    assert find(key, student="0123").codes == (JOAO,)
+
+
+def test_namesakes_are_told_apart_by_the_code():
+    key = sample_key([Student("1", "Ana Lima"), Student("2", "Ana Lima")])
+    assert find(key, sender="Ana Lima").problem
+    assert not find(key, sender="Ana Lima", paper=JOAO).problem
+
+
+def test_a_spare_paper_tells_who_used_it():
+    owner = find(paper=SPARE, student="2024001")
+    assert (owner.code, owner.user, owner.problem) == (SPARE, RUI, "")
+
+
+def test_without_a_roster_the_code_decides():
+    key = sample_key([None, None])
+    assert find(key, paper=ANA, student="55", sender="Rui Sá").codes == (ANA,)
+    assert find(key, saved_as=f"{JOAO}/answers.txt").codes == (JOAO,)
+    assert find(key, paper=ANA, saved_as=f"{JOAO}.txt").problem
