@@ -1,7 +1,7 @@
 """Signs that a key, a version, a story or a translation is at fault, and not the students.
 
-Each sign is a one-sided test. A class gets many, so they share one small chance of a false alarm
-(Bonferroni), and a gap must also be wide enough to matter.
+Each sign is a one-sided test. A class gets many, so the tests of keys share one small chance of a
+false alarm (Bonferroni), as do the tests of groups. A gap must also be wide enough to matter.
 """
 
 from collections import defaultdict
@@ -16,7 +16,7 @@ from exgen.model.mark import Result
 
 FALSE_ALARM = 0.02
 # The least that the stronger half of a class earns in a part that is merely hard.
-HARD = 0.25
+HARD = 0.2
 # The narrowest gaps worth a warning, as shares of a part's points and of the exam's.
 PART_GAP = 0.25
 EXAM_GAP = 0.1
@@ -58,13 +58,17 @@ def alerts_for(
             if story := question.givens.get("story"):
                 stories[question.id][student] = str(story)
 
-    tests = [test for kind, groups in whole.items() for test in _exam_gaps(kind, groups, totals)]
+    gaps = [test for kind, groups in whole.items() for test in _exam_gaps(kind, groups, totals)]
     for item in items:
-        tests += _key_tests(item)
         # A version has one story, so a test of stories would say the same thing twice.
         own: dict[Kind, _Groups] = {} if "version" in whole else {"story": stories[item.question]}
         for kind, groups in (whole | own).items():
-            tests += _part_gaps(kind, groups, item)
+            gaps += _part_gaps(kind, groups, item)
+    keys = [test for item in items for test in _key_tests(item)]
+    return _beyond_chance(keys) + _beyond_chance(gaps)
+
+
+def _beyond_chance(tests: Sequence[_Test]) -> list[Alert]:
     return [alert for alert, chance in tests if chance * len(tests) <= FALSE_ALARM]
 
 
@@ -74,12 +78,14 @@ def _key_tests(item: Item) -> Iterator[_Test]:
     if len(answered) < MIN_STUDENTS:
         return
     middle = median([score.rest for score in answered])
-    strong = [score.share for score in answered if score.rest >= middle]
-    share = fmean(strong)
+    strong = [score for score in answered if score.rest >= middle]
+    share = fmean([score.share for score in strong])
+    # Even in a hard part, they would earn half of what they do in the rest.
+    due = max(fmean([score.rest for score in strong]) / 2, HARD)
     others = fmean([score.share for score in answered if score.rest < middle] or [share])
     r = max(item.discrimination or 0, -0.999)
     backwards = _tail(atanh(-r) * sqrt(len(item.scores) - 3)) if r < 0 and share < others else 1
-    missed = _tail(sqrt(_deviance(len(strong), share, HARD))) if share < HARD else 1
+    missed = _tail(sqrt(_deviance(len(strong), share, due))) if share < HARD else 1
     kind: Kind = "reversed" if backwards < missed else "missed"
     yield Alert(kind, item, "", len(strong), share, others), min(2 * min(backwards, missed), 1)
 

@@ -9,8 +9,9 @@ from exgen.model.decision import Read
 from exgen.model.mark import Mark, Result
 from exgen.model.paper import Paper, Part
 
-# With so few possible answers, a wrong one needs no explaining.
-_CLOSED = ("yes-no", "choice")
+PER_QUESTION = 2
+# A person marked an open answer, and the others have too few answers for one to need explaining.
+_SELF_EXPLAINED = ("open", "yes-no", "choice")
 
 
 class Slip(NamedTuple):
@@ -46,14 +47,19 @@ def slips_of(result: Result) -> list[Slip]:
 
 
 def common_mistakes(slips: Iterable[Slip]) -> list[list[Slip]]:
-    """For each known mistake, one slip of each student who shows it. The commonest is first."""
-    found: dict[tuple[str, str, str], dict[str, Slip]] = defaultdict(dict)
+    """Each question's commonest known mistakes, with one slip of each student who shows one.
+
+    A wrong yes or no nearly always matches a mistake, so one ranking would hold nothing else.
+    """
+    found: dict[tuple[str, str], dict[str, Slip]] = defaultdict(dict)
     for slip in slips:
         if (mark := slip.mark).mistake and mark.max:
-            # A question's statements test the same ideas in any order; its numbers do not.
-            part = "" if slip.part.kind == "yes-no" else mark.part
-            found[mark.question, part, mark.mistake].setdefault(slip.paper.code, slip)
-    return sorted((list(students.values()) for students in found.values()), key=len, reverse=True)
+            found[mark.question, mark.mistake].setdefault(slip.paper.code, slip)
+    ranked: dict[str, list[list[Slip]]] = defaultdict(list)
+    for (question, _), students in sorted(found.items(), key=lambda entry: -len(entry[1])):
+        ranked[question].append(list(students.values()))
+    commonest = (shown for all_shown in ranked.values() for shown in all_shown[:PER_QUESTION])
+    return sorted(commonest, key=len, reverse=True)
 
 
 def unexplained_answers(slips: Iterable[Slip]) -> list[Unexplained]:
@@ -62,11 +68,7 @@ def unexplained_answers(slips: Iterable[Slip]) -> list[Unexplained]:
         lambda: defaultdict(list)
     )
     for slip in slips:
-        if (
-            not (mark := slip.mark).mistake
-            and mark.max
-            and slip.part.kind not in (*_CLOSED, "open")
-        ):
+        if not (mark := slip.mark).mistake and mark.max and slip.part.kind not in _SELF_EXPLAINED:
             typed = slip.typed.strip().replace(",", ".").casefold()
             found[mark.question, mark.part][slip.part.answer, typed].append(slip)
     parts = [

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from exgen.answers.number import Number
 from exgen.grading import statistics
 from exgen.grading.alerts import Alert, alerts_for
 from exgen.grading.copying import copying_flags
@@ -13,12 +14,12 @@ from exgen.html.mathtext import NO_BREAK, one_line
 from exgen.html.wording import wording_for
 from exgen.model.language import Language, localised
 from exgen.model.mark import Result
-from exgen.model.paper import Key, Paper
+from exgen.model.paper import Key, Paper, Part
 from exgen.model.text import PaperText, PartText
 from exgen.store.build import BuildFolder
 from exgen.store.files import write_bytes
 
-MAX_MISTAKES = 8
+MAX_MISTAKES = 10
 
 
 def write_report(folder: BuildFolder, key: Key, results: Sequence[Result], out: Path) -> None:
@@ -58,8 +59,15 @@ def report_html(
         samples=samples,
         percent=lambda share: f"{round(100 * share)}%".replace("-", "−"),
         figure=lambda value: localised(f"{value:z.2f}", language).replace("-", "−"),
-        value=lambda rule: one_line(rule.value, rule.rational, language),
+        right=lambda part: _right_answer(part, language),
         one_in=_one_in,
+    )
+
+
+def _right_answer(part: Part, language: Language) -> str:
+    rule = part.rule
+    return (
+        one_line(rule.value, rule.rational, language) if isinstance(rule, Number) else part.answer
     )
 
 
