@@ -1,0 +1,65 @@
+"""The commands that put questions online."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, echo
+
+from exgen.cli.app import BuildPath, ExamPath, LanguageName, app, counted
+
+
+@app.command()
+def export(
+    build: BuildPath,
+    to: Annotated[str, Option(metavar="moodle|canvas", help="The LMS.")],
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="In the build folder if unset.")
+    ] = None,
+) -> None:
+    """Write a build's variants as a Moodle or Canvas quiz."""
+    from itertools import groupby
+
+    from exgen.maths.decimals import plain
+    from exgen.workflows.export import export_quiz
+
+    exported = export_quiz(build, to, out)
+    echo(f"Wrote {exported.file}, which holds the answers. Students get one variant of each:")
+    for title, draws in groupby(exported.draws, lambda drawn: drawn.quiz):
+        echo(title)
+        for drawn in draws:
+            echo(
+                f"  {drawn.name}: {counted(drawn.variants, 'variant')}, worth {plain(drawn.points)}"
+            )
+    for note in exported.notes:
+        echo(note)
+
+
+@app.command()
+def practice(
+    exam: ExamPath,
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")
+    ] = "127.0.0.1",
+    port: Annotated[int, Option(metavar="N", min=0, max=65535)] = 8000,
+    language: LanguageName = None,
+    include: Annotated[
+        list[str] | None, Option(metavar="ID", help="Offer this fixed question too. Repeatable.")
+    ] = None,
+    seed_file: Annotated[
+        Path | None, Option(metavar="FILE", help="Where the secret is kept; beside the exam.")
+    ] = None,
+) -> None:
+    """Serve a page of endless fresh variants, marked at once."""
+    from exgen.model.language import language_named
+    from exgen.web.practice import practice_site
+    from exgen.web.server import serving, wait_for_interrupt
+    from exgen.workflows.practice import open_practice
+
+    chosen = language_named(language) if language else None
+    source = open_practice(exam, include or (), seed_file)
+    for name, reason in source.left_out.items():
+        echo(f"Left out {name}: {reason}. To offer it all the same, add --include {name}")
+    site = practice_site(source, chosen or source.exam.settings.language)
+    with serving(site, host, port) as address:
+        echo(f"Serving {counted(len(source.offered), 'question')} at {address} until Ctrl+C.")
+        wait_for_interrupt()

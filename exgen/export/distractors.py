@@ -1,0 +1,99 @@
+"""Options to choose from, for the answers about graphs that no LMS can judge as typed.
+
+Wrong options are known mistakes and small changes. Each change starts from any option so far, so
+the right one is not simply the one that all the others resemble.
+"""
+
+from collections.abc import Iterable
+from itertools import combinations
+from typing import Any, TypeAlias
+
+import networkx as nx
+
+from exgen.answers.graphs import (
+    IMPOSSIBLE,
+    EquivalentGraph,
+    Factorisation,
+    Order,
+    Separator,
+    factors_text,
+)
+from exgen.answers.members import set_text
+from exgen.answers.rule import Rule
+from exgen.maths.dags import make_dag, parse_dag
+from exgen.questions.dice import Dice
+
+GraphRule: TypeAlias = Separator | Order | EquivalentGraph | Factorisation
+
+OPTIONS = 5
+
+_MOST_MISTAKES = 2
+_TRIES = 60
+
+
+def options_for(rule: GraphRule, mistakes: Iterable[str], dice: Dice) -> list[str]:
+    """As typed answers, in random order. Just one of them is right."""
+    judge: Rule[Any] = rule
+    right = _any_order(rule, dice) if isinstance(rule, Order) else rule.answer
+    # Always offered, and last, or its presence would be a hint.
+    last = [IMPOSSIBLE] if isinstance(rule, Separator) else []
+    known = [right, *dice.sample(mistakes, _MOST_MISTAKES)]
+    options = {judge.read(text): text for text in known if text not in last}
+    for _ in range(_TRIES):
+        if len(options) + len(last) == OPTIONS:
+            break
+        changed = _changed(rule, dice.pick([*options.values()] or ["{}"]), dice)
+        if changed and not judge.share(reading := judge.read(changed)):
+            options.setdefault(reading, changed)
+    return dice.shuffled(options.values()) + last
+
+
+def _any_order(rule: Order, dice: Dice) -> str:
+    """The key's own order is the first in the alphabet, which would give it away."""
+    dag = parse_dag(rule.graph)
+    ranks = dice.shuffled(sorted(dag))
+    return ", ".join(nx.lexicographical_topological_sort(dag, key=ranks.index))
+
+
+def _changed(rule: GraphRule, text: str, dice: Dice) -> str | None:
+    match rule:
+        case Separator():
+            toggled = dice.sample(rule.options, dice.between(1, 2))
+            return set_text(set(rule.read(text) or ()) ^ set(toggled))
+        case Order():
+            order = list(rule.read(text))
+            order.insert(dice.between(0, len(order) - 1), order.pop(dice.pick(range(len(order)))))
+            return ", ".join(order)
+        case EquivalentGraph():
+            return _with_arc_reversed(rule, text, dice)
+        case Factorisation():
+            return _with_arc_moved(rule, text, dice)
+
+
+def _with_arc_reversed(rule: EquivalentGraph, text: str, dice: Dice) -> str | None:
+    dag, arcs = parse_dag(rule.graph), rule.read(text)
+    turned = dice.pick(sorted(arcs))
+    arcs = arcs - {turned} | {turned[::-1]}
+    # The graph itself is equivalent, and wrong only because another was asked for.
+    if arcs == set(dag.edges) or not nx.is_directed_acyclic_graph(make_dag(dag, arcs)):
+        return None
+    return arcs_text(arcs)
+
+
+def _with_arc_moved(rule: Factorisation, text: str, dice: Dice) -> str | None:
+    """An arc added or reversed could give a product that is also true of the joint."""
+    dag = parse_dag(rule.graph)
+    order = list(nx.lexicographical_topological_sort(dag))
+    arcs = {(parent, node) for node, parents in rule.read(text) for parent in parents}
+    free = [arc for arc in combinations(order, 2) if arc not in arcs]
+    if arcs:
+        arcs.remove(dice.pick(sorted(arcs)))
+    arcs.update(dice.sample(free, 1))
+    if all((a, b) in arcs or (b, a) in arcs for a, b in dag.edges):
+        return None
+    return factors_text(tuple((n, tuple(sorted(a for a, b in arcs if b == n))) for n in order))
+
+
+def arcs_text(arcs: Iterable[tuple[str, str]]) -> str:
+    """In an order that says nothing of which way each arc points."""
+    return ", ".join(f"{tail} -> {head}" for tail, head in sorted(arcs, key=sorted))
