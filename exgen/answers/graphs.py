@@ -6,11 +6,10 @@ from typing import ClassVar
 
 import networkx as nx
 
-from exgen.answers.members import read_names
+from exgen.answers.members import any_of, read_names
 from exgen.answers.rule import Rule, UnreadableError
 from exgen.answers.typed import folded, tidy
-from exgen.errors import ExgenError
-from exgen.maths.dags import Arc, make_dag, parse_dag, parse_graph
+from exgen.maths.dags import Arc, make_dag, parse_dag
 from exgen.maths.equivalence import markov_equivalent
 from exgen.maths.separation import d_separation
 
@@ -20,6 +19,7 @@ _IMPOSSIBLE_WORDS = {
     *(IMPOSSIBLE, "none exists", "no set", "no such set", "does not exist"),
     *("impossivel", "nao existe", "nao ha", "nao existe nenhum", "inexistente"),
 }
+_ARROW = r"\.?\s*(?:(<[-–—=]+|[←⟵⇐])|[-–—=]*>|[→⟶⇒])\s*"
 _FACTOR = re.compile(r"(?:pr?)\s*[(\[]([^()\[\]|∣/]+)(?:[|∣/]([^()\[\]]*))?[)\]]", re.IGNORECASE)
 
 Factors = tuple[tuple[str, tuple[str, ...]], ...]
@@ -95,19 +95,20 @@ class EquivalentGraph(Rule[frozenset[Arc]], frozen=True, tag="graph"):
         return self.example
 
     def _read(self, typed: str) -> frozenset[Arc]:
-        known = {folded(node): node for node in parse_dag(self.graph)}
-        text = re.sub(r"\s+and\s+|\n", ",", typed).strip("{}[] .")
-        if all(len(node) == 1 for node in known):
-            text = re.sub(
-                r"(?<=\w)\s+(?=\w)", ",", text if "e" in known else text.replace(" e ", ",")
-            )
-        try:
-            graph = parse_graph(re.sub(r"(?<=[\w\s])>", "->", tidy(text)))
-        except ExgenError:
-            raise UnreadableError("not-arcs") from None
-        if not graph.edges or not all(folded(node) in known for node in graph):
+        dag = parse_dag(self.graph)
+        known = {folded(tidy(node)): node for node in dag}
+        name = rf"(?<!\w)({any_of(known)})(?!\w)"
+        text = folded(tidy(typed))
+        found = re.findall(rf"{name}{_ARROW}(?={name})", text)
+        # A node left over may be shorthand, as in "A -> B, C", unless it has no arc to write.
+        spare = {"and", "e"} - known.keys() | {folded(tidy(node)) for node in nx.isolates(dag)}
+        rest = re.sub(rf"{name}(?:{_ARROW}{name})+|(?<!\w)(?:{any_of(spare)})(?!\w)", "", text)
+        if not found or rest.strip(" ,;&.{}[]()"):
             raise UnreadableError("not-arcs")
-        return frozenset((known[folded(a)], known[folded(b)]) for a, b in graph.edges)
+        return frozenset(
+            (known[right], known[left]) if backward else (known[left], known[right])
+            for left, backward, right in found
+        )
 
     def share(self, reading: frozenset[Arc]) -> Fraction:
         dag = parse_dag(self.graph)

@@ -56,7 +56,7 @@ def read_names(typed: str, options: Sequence[str], joiners: str = "") -> list[st
     known = {folded(name): original for name, original in exact.items()}
     if folded(text) in _EMPTY_WORDS and folded(text) not in known:
         return []
-    if "e" in known and re.search(r"\w\s+e\s+\w", text):
+    if "e" in known and re.search(r"\w,?\s+e\s+\w", text):
         raise UnreadableError("e-or-and")
     found = []
     for word in _words(tuple(known), joiners).findall(folded(text)):
@@ -74,6 +74,10 @@ def read_names(typed: str, options: Sequence[str], joiners: str = "") -> list[st
 @lru_cache(maxsize=256)
 def _words(known: tuple[str, ...], joiners: str) -> re.Pattern[str]:
     """Matches a known name, which may hold spaces, or else any run between separators."""
-    within = rf"[^\s,;&{re.escape(_BRACKETS + joiners)}]"
-    longest_first = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
-    return re.compile(rf"(?:{longest_first})(?!{within})|{within}+")
+    within = rf"[^\s,;&'\"{re.escape(_BRACKETS + joiners)}]"
+    return re.compile(rf"(?:{any_of(known)})(?!{within})|{within}+")
+
+
+def any_of(names: Iterable[str]) -> str:
+    """A pattern for the names, which tries "Credit Rating" before "Credit"."""
+    return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))

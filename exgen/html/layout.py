@@ -12,8 +12,8 @@ from exgen.maths.dags import Arc
 
 RADIUS = 11
 NODE_GAP = 20
-LAYER_GAP = 21
-ARC_ROOM = 14
+LAYER_GAP = 23
+ARC_ROOM = 20
 CLEARANCE = 5
 BEND = 22
 # A deeper graph runs from left to right, if it fits: on a page, height is what costs.

@@ -2,25 +2,26 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from itertools import combinations, islice
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from msgspec.structs import replace
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
-from exgen.answers.typed import folded, tidy
+from exgen.answers.members import read_names
 from exgen.errors import ExgenError
 from exgen.html.dag import require_drawable
-from exgen.maths.dags import Dag, make_dag, parse_dag
+from exgen.maths.dags import Dag, make_dag, parse_dag, require_dag
 from exgen.questions.dice import Dice
 from exgen.questions.draft import BaseOptions, UnfairError, require
 from exgen.questions.steps import Step, node_set
+from exgen.readers.settings import located
 
 # No E, which is "and" in Portuguese; no P, I or O; and the last letters are kept for examples.
 LETTERS = "ABCDFGHJKLMNQRST"
 # Listed options take numbers, since letters are nodes.
 NUMBERS = [str(number) for number in range(1, 200)]
 MAX_PARENTS = 3
-MAX_CANDIDATES = 3000
+MAX_CANDIDATES = 1000
 
 _Item = TypeVar("_Item")
 
@@ -31,10 +32,19 @@ def _graph_text(text: str) -> str:
         require_drawable(dag)
     except ExgenError as error:
         raise ValueError(str(error)) from None
-    for one, other in combinations(dag, 2):
-        if folded(tidy(one)) == folded(tidy(other)):
-            raise ValueError(f"'{one}' and '{other}' are the same in a typed answer; rename one")
+    if not dag.edges:
+        raise ValueError("it has no arc; write arcs like 'A -> B, C -> B'")
+    for node in dag:
+        if not _reads_back(node, list(dag)):
+            raise ValueError(f"'{node}' could be misread in a typed answer; rename it")
     return text
+
+
+def _reads_back(node: str, nodes: list[str]) -> bool:
+    try:
+        return read_names(node, nodes) == [node]
+    except ExgenError:
+        return False
 
 
 GraphText = Annotated[str, Field(max_length=10_000), AfterValidator(_graph_text)]
@@ -43,9 +53,24 @@ GraphText = Annotated[str, Field(max_length=10_000), AfterValidator(_graph_text)
 class GraphOptions(BaseOptions):
     graph: GraphText | None = Field(None, description='a fixed graph: "A -> B, C -> B"')
 
+    @model_validator(mode="after")
+    def _pins_have_a_graph(self) -> Self:
+        for pin in ("node", "queries", "candidates"):
+            if getattr(self, pin, None) and not self.graph:
+                raise ValueError(f"`{pin}` names nodes, so it needs a fixed `graph` too")
+        return self
+
     def dag(self, dice: Dice, nodes: int, arcs: int) -> Dag:
         """The pinned graph, or else one of that size."""
         return parse_dag(self.graph) if self.graph else draw_dag(dice, nodes, arcs)
+
+    def nodes(self, dice: Dice, dag: Dag, pinned: str | None = None) -> list[str]:
+        """The nodes to choose from: the pinned one, or else all of them in random order."""
+        if pinned is None:
+            return dice.shuffled(sorted(dag))
+        with located("node"):
+            require_dag(dag, [pinned])
+        return [pinned]
 
     def demand(self, condition: object, reason: str) -> None:
         """Rejects a drawn graph. The instructor's own is taken as it is."""

@@ -48,8 +48,6 @@ class Options(GraphOptions):
 
     @model_validator(mode="after")
     def _queries_fit(self) -> "Options":
-        if self.queries and not self.graph:
-            raise ValueError("queries need a fixed graph; give `graph` too")
         if self.statements and self.statements < len(self.queries):
             raise ValueError("there are more queries than `statements`; leave it out")
         return self
@@ -145,6 +143,7 @@ def _find(
         lambda s: len(s.given) == wanted.observed,
         is_new,
         lambda s: not wanted.catches or s.misjudged[wanted.catches] != s.separated,
+        lambda s: s.distance == wanted.distance,
     )
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, permutations
 
 import networkx as nx
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from exgen.html.dag import DagFigure
 from exgen.maths.dags import Arc, Dag, dag_text, make_dag, parse_dag, require_dag
@@ -31,12 +31,6 @@ class Options(GraphOptions):
         max_length=6,
         description="fixed graphs to compare with a fixed graph; more are drawn to make three",
     )
-
-    @model_validator(mode="after")
-    def _has_reference(self) -> "Options":
-        if self.candidates and not self.graph:
-            raise ValueError("candidates need a fixed reference; give `graph` too")
-        return self
 
 
 def draw(draw: Draw, options: Options) -> Draft:
