@@ -118,16 +118,16 @@ class Number(Rule[Values], frozen=True, tag="number"):
         shown = [
             (min(abs(typed - value) for typed in reading), order, name)
             for order, (name, text) in enumerate(mistakes.items())
-            if self._around(value := Fraction(text)).share(reading)
+            if self.around(value := Fraction(text)).share(reading)
         ]
         return min(shown)[2] if shown else None
 
     def accepts_mistake(self, text: str) -> bool:
         if self._is_far_from(value := Fraction(text)):
             return False
-        return self.accepts(value) or any(map(self.accepts, self._around(value).roundings()))
+        return self.accepts(value) or any(map(self.accepts, self.around(value).roundings()))
 
-    def _around(self, value: Fraction) -> "Number":
+    def around(self, value: Fraction) -> "Number":
         """The same rule for another value, which a mistake can put outside 0 to 1."""
         outside = self.scale == "probability" and not 0 <= value <= 1
         return replace(self, value=value, scale="real" if outside else self.scale)
@@ -154,7 +154,7 @@ class Number(Rule[Values], frozen=True, tag="number"):
         value = self.worked_from(earlier)
         if value is None or any(value == earlier[name] for name in self.inputs):
             return False  # Copying an earlier answer is no work.
-        followed = self._around(value)
+        followed = self.around(value)
         if followed._lacks_percent_sign(reading):
             raise UnreadableError("percent-sign")
         return bool(followed.share(reading))
