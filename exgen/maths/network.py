@@ -1,0 +1,119 @@
+"""A Bayesian network over discrete variables, in exact fractions.
+
+>>> rain = Table((), {(): (Fraction(1, 5), Fraction(4, 5))})
+>>> wet = Table(("R",), {("yes",): (1, 0), ("no",): (Fraction(1, 4), Fraction(3, 4))})
+>>> Network({"R": YES_NO, "W": YES_NO}, {"R": rain, "W": wet}).posterior("R", {"W": "yes"})
+{'yes': 1/2, 'no': 1/2}
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import prod
+from typing import Any
+
+from exgen.errors import ExgenError, nearest
+from exgen.maths.dags import Dag, make_dag
+from exgen.maths.elimination import Domains, Event, Factor, cheap_order, eliminate, events
+
+YES_NO = ("yes", "no")
+
+_TRUTHS = {
+    *(YES_NO, ("y", "n"), ("true", "false"), ("t", "f")),
+    *(("sim", "não"), ("sim", "nao"), ("s", "n"), ("verdadeiro", "falso"), ("v", "f")),
+}
+
+
+def true_state(states: tuple[str, ...]) -> str | None:
+    """The state that means true, where the variable is an event that happens or does not."""
+    words = tuple(state.casefold() for state in states)
+    return states[0] if words in _TRUTHS else states[1] if words[::-1] in _TRUTHS else None
+
+
+def event_text(event: Event) -> str:
+    return ", ".join(f"{variable} = {state}" for variable, state in event.items())
+
+
+def require_states(states: Domains, event: Event, variables: Iterable[str] = ()) -> None:
+    for variable in (*variables, *event):
+        if variable not in states:
+            raise ExgenError(f"there is no variable '{variable}'; {nearest(str(variable), states)}")
+    for variable, state in event.items():
+        if state not in states[variable]:
+            known = nearest(str(state), states[variable])
+            raise ExgenError(f"'{variable}' has no state {state!r}; {known}")
+
+
+def free_parameters(states: Domains, node: str, parents: Iterable[str]) -> int:
+    """Each row of a table adds up to one, so its last entry is not free."""
+    return (len(states[node]) - 1) * prod(len(states[parent]) for parent in parents)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A node's distribution for each combination of its parents' states."""
+
+    parents: tuple[str, ...]
+    rows: Mapping[tuple[str, ...], tuple[Fraction, ...]]
+
+
+@dataclass(frozen=True)
+class Network:
+    states: Domains
+    # Parents come before their children.
+    tables: Mapping[str, Table]
+
+    @cached_property
+    def graph(self) -> Dag:
+        arcs = ((parent, node) for node, table in self.tables.items() for parent in table.parents)
+        return make_dag(self.tables, arcs)
+
+    def row(self, node: str, event: Event) -> tuple[Fraction, ...]:
+        table = self.tables[node]
+        return table.rows[tuple(event[parent] for parent in table.parents)]
+
+    def entry(self, node: str, event: Event) -> Fraction:
+        """P(node | parents), at the states that the event gives them."""
+        return self.row(node, event)[self.states[node].index(event[node])]
+
+    def joint(self, event: Event) -> Fraction:
+        """The probability of an event that holds the parents of each of its variables."""
+        return prod((self.entry(node, event) for node in event), start=Fraction(1))
+
+    def ancestry(self, nodes: Collection[str]) -> list[str]:
+        """The nodes and their ancestors, parents first. All the others sum out to one."""
+        needed = set(nodes)
+        for node in reversed(list(self.tables)):
+            if node in needed:
+                needed.update(self.tables[node].parents)
+        return [node for node in self.tables if node in needed]
+
+    def factor(self, node: str, evidence: Event) -> Factor:
+        """A node's table, cut down to what agrees with the evidence."""
+        free = tuple(v for v in (*self.tables[node].parents, node) if v not in evidence)
+        seen = {v: evidence[v] for v in (*self.tables[node].parents, node) if v in evidence}
+        values = {tuple(e.values()): self.entry(node, e | seen) for e in events(self.states, free)}
+        return Factor(free, values, node)
+
+    def distribution(self, target: str, evidence: Event) -> dict[str, Fraction]:
+        """P(target | evidence), by variable elimination."""
+        require_states(self.states, evidence, [target])
+        nodes = self.ancestry([target, *evidence])
+        factors = [self.factor(node, evidence) for node in nodes]
+        hidden = [node for node in nodes if node != target and node not in evidence]
+        left = eliminate(self.states, factors, cheap_order(self.states, factors, hidden)).left
+        joints = {
+            state: prod(factor.at({target: state}) for factor in left)
+            * Fraction(evidence.get(target, state) == state)
+            for state in self.states[target]
+        }
+        if not (normaliser := sum(joints.values())):
+            raise ExgenError(f"the evidence {event_text(evidence)} is impossible in this network")
+        return {state: joint / normaliser for state, joint in joints.items()}
+
+    def posterior(self, target: str, evidence: Event | None = None) -> dict[str, Any]:
+        """Each state of the target, with its probability given the evidence as a sympy.Rational."""
+        from sympy import Rational  # Slow to import, and reading a network does not need it.
+
+        return {s: Rational(p) for s, p in self.distribution(target, evidence or {}).items()}

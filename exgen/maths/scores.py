@@ -1,0 +1,78 @@
+"""The BIC score of a graph, and the moves of hill climbing.
+
+BIC = log-likelihood − k/2 · ln N, for k free parameters and N cases; higher is better. It is a sum
+with one term for each family (a node with its parents), so a move changes one or two terms.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+from itertools import permutations
+from typing import Literal, TypeAlias
+
+import networkx as nx
+
+from exgen.maths.dags import Dag, make_dag
+from exgen.maths.fitting import Cases
+from exgen.maths.network import free_parameters
+
+Family: TypeAlias = tuple[str, tuple[str, ...]]
+MoveKind = Literal["add", "drop", "reverse"]
+
+
+@lru_cache(maxsize=4096)
+def ln(count: int) -> Decimal:
+    return Decimal(count).ln()
+
+
+def families(dag: Dag) -> tuple[Family, ...]:
+    return tuple((node, tuple(sorted(dag.pred[node]))) for node in dag)
+
+
+@dataclass(frozen=True)
+class FamilyScore:
+    # Each (n, m) adds n · ln(n/m): a count that is not zero, and the total of its row.
+    shares: tuple[tuple[int, int], ...]
+    parameters: int
+    likelihood: Decimal
+    penalty: Decimal
+
+    @property
+    def bic(self) -> Decimal:
+        return self.likelihood - self.penalty
+
+
+def family_score(cases: Cases, family: Family) -> FamilyScore:
+    shares = tuple((n, sum(row)) for row in cases.rows(*family).values() for n in row if n)
+    parameters = free_parameters(cases.states, *family)
+    likelihood = sum((n * (ln(n) - ln(m)) for n, m in shares), Decimal(0))
+    return FamilyScore(shares, parameters, likelihood, parameters * ln(cases.total) / 2)
+
+
+def bic(dag: Dag, cases: Cases) -> Decimal:
+    return sum((family_score(cases, family).bic for family in families(dag)), Decimal(0))
+
+
+@dataclass(frozen=True)
+class Move:
+    kind: MoveKind
+    parent: str
+    child: str
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.parent} -> {self.child}"
+
+    def applied(self, dag: Dag) -> Dag:
+        arc = (self.parent, self.child)
+        added = {"add": [arc], "drop": [], "reverse": [arc[::-1]]}[self.kind]
+        return make_dag(dag, [*(other for other in dag.edges if other != arc), *added])
+
+
+def legal_moves(dag: Dag) -> Iterable[Move]:
+    """The changes of one arc that leave no cycle."""
+    for arc in permutations(dag, 2):
+        moves = (
+            [Move("drop", *arc), Move("reverse", *arc)] if arc in dag.edges else [Move("add", *arc)]
+        )
+        yield from (move for move in moves if nx.is_directed_acyclic_graph(move.applied(dag)))

@@ -1,0 +1,181 @@
+"""What the inference types share: a network with a query on it, and enumeration as working."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from pydantic import Field, model_validator
+
+from exgen.answers.expression import Expr, Operand, UndefinedError, evaluate, number, product, total
+from exgen.errors import ExgenError
+from exgen.maths.dags import Dag, dag_text
+from exgen.maths.elimination import Domains, Event, events
+from exgen.maths.network import Network
+from exgen.questions.draft import Draw
+from exgen.questions.networks import NetworkOptions, Scene, Wanted, draw_scene, require_printable
+from exgen.questions.queries import (
+    QUERY_HELP,
+    Outline,
+    Query,
+    Reasoning,
+    all_evidence_matters,
+    draw_states,
+    outlines,
+    parse_outline,
+    parse_query,
+)
+from exgen.readers.settings import located
+
+MAX_HAND_PRODUCTS = 32
+
+
+class QueryOptions(NetworkOptions):
+    query: str | None = Field(None, description=QUERY_HELP)
+    reasoning: Reasoning | None = Field(
+        None, description="a drawn query's kind: diagnostic, predictive or explaining-away"
+    )
+
+    @model_validator(mode="after")
+    def _query_has_a_home(self) -> "QueryOptions":
+        if self.query and self.reasoning:
+            raise ValueError("give a query or a kind of reasoning, not both")
+        if self.query and not (self.shape_is_pinned or self.story):
+            raise ValueError("a query needs the story, graph or network that has its variables")
+        return self
+
+    @property
+    def all_pinned(self) -> bool:
+        return bool(self.network and self.query)
+
+
+@dataclass(frozen=True)
+class Work:
+    """How much work a drawn query is to take, by a type's own measure."""
+
+    low: int
+    high: int
+    # None where the query does not suit the type.
+    measure: Callable[[Domains, Dag, Outline], int | None]
+
+
+def draw_problem(draw: Draw, options: QueryOptions, size: int, work: Work) -> tuple[Scene, Query]:
+    about = parse_outline(options.query).variables if options.query else ()
+
+    def choices(states: Domains, dag: Dag) -> list[Outline]:
+        loose = options.shape_is_pinned or options.nodes is not None
+        return fitting_outlines(draw, states, dag, work, options.reasoning, loose)
+
+    def suits(states: Domains, dag: Dag) -> object:
+        return set(about) <= set(dag) if about else choices(states, dag)
+
+    wanted = Wanted(options.nodes or size, (work, about, options.reasoning, options.nodes), suits)
+    scene = draw_scene(draw, options, wanted, about)
+    require_printable(scene.network)
+    network = scene.network
+    if options.query:
+        return scene, pinned_query(draw, options.query, network)
+    return scene, draw_query(draw, network, choices(network.states, network.graph))
+
+
+def pinned_query(draw: Draw, text: str, network: Network) -> Query:
+    with located("query"):
+        query = parse_query(text, draw.dice, network.states)
+        network.distribution(query.target, query.evidence)
+    return query
+
+
+def draw_query(draw: Draw, network: Network, choices: list[Outline]) -> Query:
+    if not choices:
+        raise ExgenError("no query of the kind wanted can be drawn on this graph; give a query")
+    return draw_states(draw.dice, network, draw.dice.pick(choices))
+
+
+def fitting_outlines(
+    draw: Draw, states: Domains, dag: Dag, work: Work, kind: Reasoning | None, loose: bool
+) -> list[Outline]:
+    """The queries that need every node and take that work; if `loose`, the nearest to it."""
+
+    def find() -> list[Outline]:
+        leaves = {node for node in dag if not dag.succ[node]}
+        misses = {
+            outline: (max(work.low - amount, amount - work.high, 0), amount)
+            for outline in outlines(dag)
+            if loose or leaves <= set(outline.variables)
+            if (amount := work.measure(states, dag, outline)) is not None
+            if loose or work.low <= amount <= work.high
+            if kind in (None, outline.reasoning(dag)) and all_evidence_matters(dag, outline)
+        }
+        nearest = min(misses.values(), default=None)
+        return [o for o, miss in misses.items() if not miss[0] or miss == nearest]
+
+    sizes = tuple(len(states[node]) for node in sorted(dag))
+    return draw.materials.once((dag_text(dag), sizes, work, kind, loose), find)
+
+
+def products_with_a_sum(states: Domains, dag: Dag, outline: Outline) -> int | None:
+    return outline.products(states, dag) if outline.hidden(dag) else None
+
+
+def require_by_hand(products: int, most: int = MAX_HAND_PRODUCTS) -> None:
+    if products > most:
+        raise ExgenError(
+            f"query: it takes {products} products, and {most} is the most to work by hand; "
+            "observe more variables, or ask about ones with fewer ancestors"
+        )
+
+
+@dataclass(frozen=True)
+class Sum:
+    """The probability of an event: a product of entries for each state of its other ancestors."""
+
+    event: Event
+    nodes: list[str]
+    hidden: list[str]
+    worlds: list[Event]
+    terms: list[Expr]
+
+    @property
+    def expr(self) -> Expr:
+        return total(self.terms)
+
+
+def enumeration(
+    network: Network, event: Event, entry: Callable[[str, Event], Operand] | None = None
+) -> Sum:
+    nodes, entry = network.ancestry(event), entry or network.entry
+    hidden = [node for node in nodes if node not in event]
+    worlds: list[Event] = [{**event, **rest} for rest in events(network.states, hidden)]
+    return Sum(event, nodes, hidden, worlds, [product(entry(n, w) for n in nodes) for w in worlds])
+
+
+def sums_by_state(
+    network: Network, query: Query, entry: Callable[[str, Event], Operand] | None = None
+) -> list[Sum]:
+    """P(target, evidence) for each state of the target, the asked one first."""
+    states = sorted(network.states[query.target], key=lambda state: state != query.state)
+    return [enumeration(network, {query.target: s, **query.evidence}, entry) for s in states]
+
+
+def posterior_mistakes(network: Network, query: Query) -> dict[str, Operand]:
+    """The known mistakes that depend on no earlier part."""
+    prior = network.distribution(query.target, {})[query.state]
+    joints = [evaluate(one.expr) for one in sums_by_state(network, query)]
+    return {
+        "inverse": number(joints[0]) / prior,
+        "joint": joints[0],
+        "prior-only": prior,
+        "evidence-only": sum(joints, Fraction(0)),
+        "complement": 1 - joints[0] / sum(joints),
+    }
+
+
+def unlike(key: Operand, mistakes: Mapping[str, Operand], pinned: object) -> dict[str, Operand]:
+    """On a pinned graph or query a mistake may be no mistake, whatever the numbers drawn."""
+
+    def is_key(mistake: Operand) -> bool:
+        try:
+            return evaluate(number(mistake)) == evaluate(number(key))
+        except UndefinedError:
+            return False
+
+    return {name: wrong for name, wrong in mistakes.items() if not (pinned and is_key(wrong))}

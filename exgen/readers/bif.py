@@ -1,0 +1,128 @@
+"""The Bayesian Interchange Format, as bnlearn, pgmpy, aGrUM and JavaBayes write it."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache
+from math import prod
+from typing import Any
+
+import numpy as np
+from lark import Lark, UnexpectedInput
+
+from exgen.errors import ExgenError
+from exgen.maths.elimination import Domains, events
+from exgen.maths.network import Network, require_states
+from exgen.readers.declared import DeclaredRow, DeclaredTable, checked_network
+from exgen.readers.settings import located
+
+_GRAMMAR = r"""
+start: (network | variable | probability)*
+network: "network"i words? "{" _PROPERTY* "}"
+variable: "variable"i words "{" _PROPERTY* "type"i SIZE "{" list "}" ";" _PROPERTY* "}"
+probability: "probability"i "(" list ("|" list?)? ")" "{" (_PROPERTY | table | default | row)* "}"
+table: "table"i list ";"
+default: "default"i list ";"
+row: "(" list ")" list ";"
+list: words ("," words)* ","?
+words: WORD+
+
+SIZE: /discrete\s*\[\s*\d{1,9}\s*\]/i
+WORD: /"[^"\n]*"|(?:(?!\/[\/*])[^\s,;|(){}"])++/
+_PROPERTY: /property\b(?:"[^"\n]*"|[^;"])*+;/i
+%ignore /\s+|\/\/[^\n]*|\/\*.*?\*\//s
+"""
+_NUMBER = re.compile(
+    r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,3})?"
+)
+_FLOAT32_NOISE = re.compile(r"0?\.\d{12,}|\d\.\d{11,}[eE]-\d+")
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, parser="lalr", propagate_positions=True)
+
+
+def parse_bif(text: str) -> Network:
+    try:
+        blocks: list[Any] = _parser().parse(text).children
+    except UnexpectedInput as error:
+        near = text[error.pos_in_stream or 0 :][:20].partition("\n")[0]
+        raise ExgenError(
+            f"line {error.line}: cannot read {near!r} as BIF; look for a missing ; or bracket"
+        ) from None
+    states: dict[str, tuple[str, ...]] = {}
+    for block in (block for block in blocks if block.data == "variable"):
+        name, size, listed = block.children
+        node = " ".join(_words(name))
+        with located(f"line {block.meta.line}, variable '{node}'"):
+            if node in states:
+                raise ExgenError("it is declared twice")
+            states[node] = _states(listed, int(re.sub(r"\D", "", size)))
+    tables: dict[str, DeclaredTable] = {}
+    for block in (block for block in blocks if block.data == "probability"):
+        with located(f"line {block.meta.line}"):
+            node, *parents = _family(block, states)
+            if node in tables:
+                raise ExgenError(f"'{node}' has two tables")
+        rows = list(_rows(block, states, node, parents))
+        tables[node] = DeclaredTable(_place(block, node), tuple(parents), rows)
+    return checked_network(states, tables)
+
+
+def _place(tree: Any, node: str) -> str:
+    return f"line {tree.meta.line}, table of '{node}'"
+
+
+def _words(words: Any) -> list[str]:
+    return [word.strip('"') for word in words.children]
+
+
+def _items(listed: Any, expected: int | None = None) -> tuple[str, ...]:
+    """Commas or spaces part the items. Where commas give the expected number, spaces do not."""
+    groups = [_words(words) for words in listed.children]
+    if len(groups) == expected:
+        return tuple(" ".join(group) for group in groups)
+    return tuple(word for group in groups for word in group)
+
+
+def _states(listed: Any, size: int) -> tuple[str, ...]:
+    states = _items(listed, size)
+    if not size == len(states) == len(set(states)):
+        raise ExgenError(f"it should list {size} different states")
+    return states
+
+
+def _family(block: Any, states: Domains) -> list[str]:
+    family = []
+    for listed in (child for child in block.children if child.data == "list"):
+        for group in map(_words, listed.children):
+            family += [" ".join(group)] if " ".join(group) in states else group
+    require_states(states, {}, family)
+    return family
+
+
+def _rows(block: Any, states: Domains, node: str, parents: list[str]) -> Iterator[DeclaredRow]:
+    for entry in (child for child in block.children if child.data != "list"):
+        place = _place(entry, node)
+        with located(place):
+            values = [_number(text) for text in _items(entry.children[-1])]
+        if entry.data != "table":
+            key = _items(entry.children[0], len(parents)) if entry.data == "row" else None
+            yield DeclaredRow(place, key, values)
+            continue
+        # A flat table has the node's own state slowest, and the last parent's fastest.
+        height = prod(len(states[parent]) for parent in parents)
+        if len(values) != height * len(states[node]):
+            raise ExgenError(f"{place}: {len(values)} numbers do not fill it exactly")
+        for position, event in enumerate(events(states, parents)):
+            yield DeclaredRow(place, tuple(event.values()), values[position::height])
+
+
+def _number(text: str) -> Fraction:
+    if not _NUMBER.fullmatch(text):
+        raise ExgenError(f"'{text[:50]}' is not a number")
+    # aGrUM keeps single precision, and so writes 0.1 as 0.10000000149011612.
+    if _FLOAT32_NOISE.fullmatch(text) and float(single := np.float32(text)) == float(text):
+        return Fraction(str(single))
+    return Fraction(text)

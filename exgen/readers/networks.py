@@ -1,0 +1,71 @@
+"""Network files: exgen's own TOML, or BIF."""
+
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from exgen.errors import ExgenError
+from exgen.maths.network import Network
+from exgen.model.glossary import Glossary
+from exgen.readers.bif import parse_bif
+from exgen.readers.declared import DeclaredRow, DeclaredTable, checked_network
+from exgen.readers.settings import Exact, Settings, Text, located, read_toml, validate
+from exgen.readers.text import read_text
+from exgen.readers.variables import Variable, glossary_of
+
+MAX_BIF_BYTES = 2 * 2**20
+
+
+def _as_rows(table: Any) -> Any:
+    rows = table if isinstance(table, dict) else {"": table}
+    return {key: row if isinstance(row, list) else [row] for key, row in rows.items()}
+
+
+class _Node(Variable):
+    parents: tuple[str, ...] = ()
+    table: Annotated[dict[str, list[Exact]], BeforeValidator(_as_rows)]
+
+    def declared(self, name: str) -> DeclaredTable:
+        place = f"table of '{name}'"
+        rows = [
+            DeclaredRow(
+                f"{place}, row '{key}'" if key else place,
+                tuple(state.strip() for state in key.split(",")) if key else (),
+                self._completed(values),
+            )
+            for key, values in self.table.items()
+        ]
+        return DeclaredTable(place, self.parents, rows)
+
+    def _completed(self, values: list[Fraction]) -> list[Fraction]:
+        """Of two states, the probability of the first is enough."""
+        return [values[0], 1 - values[0]] if (len(values), len(self.domain)) == (1, 2) else values
+
+
+class _NetworkFile(Settings):
+    scene: Text | None = None
+    variables: dict[str, _Node]
+
+
+def read_network(path: str | Path) -> Network:
+    """The network of a .toml or a .bif file."""
+    return read_described_network(Path(path))[0]
+
+
+def read_described_network(path: Path) -> tuple[Network, Glossary]:
+    if path.suffix.lower() == ".toml":
+        table = read_toml(path)
+        with located(path):
+            file = validate(_NetworkFile, table)
+            network = checked_network(
+                {name: node.domain for name, node in file.variables.items()},
+                {name: node.declared(name) for name, node in file.variables.items()},
+            )
+        return network, glossary_of(file.scene, file.variables)
+    if path.suffix.lower() in (".xml", ".xmlbif", ".bifxml", ".xdsl", ".net", ".dsc", ".gz"):
+        raise ExgenError(f"{path}: networks are read from .toml and .bif files; save it as BIF")
+    text = read_text(path, MAX_BIF_BYTES)
+    with located(path):
+        return parse_bif(text), Glossary()

@@ -1,0 +1,36 @@
+"""The words that a TOML file gives a variable, in a network, a story or a data set."""
+
+from collections.abc import Mapping
+
+from pydantic import field_validator
+
+from exgen.maths.network import YES_NO
+from exgen.model.glossary import Glossary
+from exgen.model.words import Words
+from exgen.readers.settings import Settings, Text
+
+
+class Variable(Settings):
+    # A clause for a yes/no variable ("it rains"), and otherwise a noun ("the traffic").
+    meaning: Text | None = None
+    states: tuple[Text, ...] = ()
+
+    @field_validator("states")
+    @classmethod
+    def _different(cls, states: tuple[Words, ...]) -> tuple[Words, ...]:
+        if len({state.to("en") for state in states} - {""}) < max(len(states), 2):
+            raise ValueError("give two or more, all different")
+        return states
+
+    @property
+    def domain(self) -> tuple[str, ...]:
+        """Tables and queries know a state by its English name."""
+        return tuple(state.to("en") for state in self.states) or YES_NO
+
+
+def glossary_of(scene: Words | None, variables: Mapping[str, Variable]) -> Glossary:
+    return Glossary(
+        scene,
+        {name: variable.meaning for name, variable in variables.items() if variable.meaning},
+        {(name, s.to("en")): s for name, variable in variables.items() for s in variable.states},
+    )
