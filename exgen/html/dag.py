@@ -14,7 +14,10 @@ from exgen.html.wording import Printable, Wording
 from exgen.maths.dags import Arc, Dag
 
 MAX_NODES = 15
+MAX_ARCS = 30
 MAX_NAME = 40
+PAGE_WIDTH = 620
+MIN_SCALE = 0.75
 FONT_SIZE = 14
 HEAD_LENGTH = 7
 HEAD_HALF_WIDTH = 2.6
@@ -22,7 +25,8 @@ HEAD_HALF_WIDTH = 2.6
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SVG = Markup(
     '<svg xmlns="http://www.w3.org/2000/svg" class="dag" role="img" aria-label="{alternative}" '
-    'viewBox="0 0 {width} {height}" width="{width}" height="{height}" text-anchor="middle" '
+    'viewBox="0 0 {size.real:.0f} {size.imag:.0f}" width="{shown.real:.0f}" '
+    'height="{shown.imag:.0f}" text-anchor="middle" '
     'font-family="Exgen Serif, STIX Two Text, serif" font-size="{font_size}">'
     '<title>{alternative}</title>{shading}<path d="{lines}" fill="none" stroke="#000" '
     'stroke-width="0.9"/>{heads}{names}</svg>'
@@ -41,8 +45,8 @@ class DagFigure(Printable):
     # Graphs on the same nodes, this one among them, whose figures all place the nodes alike.
     # The first one's arcs point down, or to the right.
     among: Sequence[Dag] = ()
-    # The room on the page, in CSS pixels. It decides which way the graph runs.
-    width: float = 620
+    # The room on the page, in CSS pixels. The graph turns or shrinks to fit it.
+    width: float = PAGE_WIDTH
 
     def __post_init__(self) -> None:
         require_drawable(self.dag)
@@ -62,10 +66,12 @@ class DagFigure(Printable):
                 route[-1] -= _heading(*route[-2:]) * HEAD_LENGTH / 2
             lines.append(_shaft(route))
         shaded = "".join(_outline(shapes[node]) for node in sorted(self.observed))
+        # It may stick out of its room sooner than be hard to read, but never out of the page.
+        least_scale = min(MIN_SCALE, layout.scale(PAGE_WIDTH))
         return _SVG.format(
             alternative=self._alternative(wording),
-            width=round(layout.size.real),
-            height=round(layout.size.imag),
+            size=layout.size,
+            shown=layout.size * max(layout.scale(self.width), least_scale),
             font_size=FONT_SIZE,
             shading=shaded and _FILLED.format(shaded, "#d0d0d0"),
             lines="".join(lines),
@@ -91,6 +97,8 @@ class DagFigure(Printable):
 def require_drawable(dag: Dag) -> None:
     if not 1 <= len(dag) <= MAX_NODES:
         raise ExgenError(f"a graph on a paper has 1 to {MAX_NODES} nodes, not {len(dag)}")
+    if len(dag.edges) > MAX_ARCS:
+        raise ExgenError(f"a graph on a paper has at most {MAX_ARCS} arcs, not {len(dag.edges)}")
     if len(longest := max(dag, key=len)) > MAX_NAME:
         raise ExgenError(f"shorten the name '{longest[:MAX_NAME]}...' to {MAX_NAME} characters")
 

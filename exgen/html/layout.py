@@ -13,7 +13,10 @@ from exgen.maths.dags import Arc
 RADIUS = 11
 NODE_GAP = 20
 LAYER_GAP = 23
-ARC_ROOM = 20
+ARC_ROOM = 21
+# Places snap to a grid, so that arcs that are nearly upright are quite upright.
+GRID = 10.5
+MAX_HEIGHT = 720
 CLEARANCE = 5
 BEND = 22
 # A deeper graph runs from left to right, if it fits: on a page, height is what costs.
@@ -55,6 +58,10 @@ class Layout:
     def size(self) -> complex:
         return self.corners[1] - self.corners[0]
 
+    def scale(self, width: float) -> float:
+        """How far it must shrink to fit that width, and a page."""
+        return min(1, width / self.size.real, MAX_HEIGHT / self.size.imag)
+
     def route(self, tail: str, head: str) -> Sequence[complex]:
         return self.routes.get((tail, head)) or self.routes[head, tail][::-1]
 
@@ -66,9 +73,9 @@ def lay_out(nodes: tuple[tuple[str, float], ...], arcs: tuple[Arc, ...], width: 
     layers = layered(list(stretch), arcs)
     deep = len(layers.rows) > MAX_ROWS
     first = _placed(layers, stretch, sideways=deep)
-    if first.size.real <= width:
+    if first.scale(width) == 1:
         return first
-    return min(first, _placed(layers, stretch, sideways=not deep), key=lambda one: one.size.real)
+    return max(first, _placed(layers, stretch, sideways=not deep), key=lambda one: one.scale(width))
 
 
 def bends(route: Sequence[complex]) -> Iterator[tuple[complex, complex, complex]]:
@@ -84,13 +91,14 @@ def _placed(layers: Layers, stretch: Mapping[str, float], sideways: bool) -> Lay
     def extent(place: Place, level: bool) -> float:
         return 2 * (RADIUS + level * stretch[place]) if isinstance(place, str) else 0
 
-    across = layers.spread(
+    spread = layers.spread(
         {
             place: extent(place, not sideways) + NODE_GAP if isinstance(place, str) else ARC_ROOM
             for row in layers.rows
             for place in row
         }
     )
+    across = {place: GRID * (round(at / GRID + 0.5, 6) // 1) for place, at in spread.items()}
     thickness = [max((extent(p, sideways) for p in row), default=0) for row in layers.rows]
     # Arcs get steeper as the layers part, until each keeps to the room that it was given.
     for attempt in count():

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from exgen.answers.members import read_names
 from exgen.errors import ExgenError
-from exgen.html.dag import require_drawable
+from exgen.html.dag import MAX_ARCS, require_drawable
 from exgen.maths.dags import Dag, make_dag, parse_dag, require_dag
 from exgen.questions.dice import Dice
 from exgen.questions.draft import BaseOptions, UnfairError, require
@@ -19,7 +19,7 @@ from exgen.readers.settings import located
 # No E, which is "and" in Portuguese; no P, I or O; and the last letters are kept for examples.
 LETTERS = "ABCDFGHJKLMNQRST"
 # Listed options take numbers, since letters are nodes.
-NUMBERS = [str(number) for number in range(1, 200)]
+NUMBERS = [str(number) for number in range(1, MAX_ARCS + 1)]
 MAX_PARENTS = 3
 MAX_CANDIDATES = 1000
 

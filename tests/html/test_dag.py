@@ -81,6 +81,11 @@ def test_the_text_alternative_says_all_that_is_drawn():
     assert [element.text for element in svg.iterfind("{*}text")] == ["𝐴", "𝐵", "𝐶"]
 
 
+def test_a_big_graph_shrinks_to_fit_a_page():
+    svg = drawn(" -> ".join(letter * 40 for letter in "abcdmw") + ", " + "W" * 40)
+    assert int(svg.get("width")) <= 620 < int(svg.get("viewBox").split()[2])
+
+
 def test_names_stay_text():
     dag = nx.DiGraph([('<b a="1">', "R&D")])
     svg = ElementTree.fromstring(DagFigure(dag).html(wording_for("en")))
