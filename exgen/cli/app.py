@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+MOST_NAMED = 8
+
 app = typer.Typer(
     help="A different, equally hard paper for every student, and marks that you can defend.",
     no_args_is_help=True,
@@ -48,3 +50,8 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def some(names: list[str]) -> str:
+    more = len(names) - MOST_NAMED
+    return ", ".join(names[:MOST_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -5,9 +5,17 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
-from exgen.cli.app import BuildPath, ExamPath, Jobs, LanguageName, app, counted, progress_bar
-
-_MOST_NAMED = 8
+from exgen.cli.app import (
+    MOST_NAMED,
+    BuildPath,
+    ExamPath,
+    Jobs,
+    LanguageName,
+    app,
+    counted,
+    progress_bar,
+    some,
+)
 
 
 @app.command()
@@ -48,7 +56,7 @@ def build(
     if kept:
         echo(f"Kept {counted(kept, 'paper')} in {built.folder} and added {len(built.added)}.")
         if built.added:
-            echo(f"New, and at the end of print.pdf: {_some([p.who for p in built.added])}")
+            echo(f"New, and at the end of print.pdf: {some([p.who for p in built.added])}")
     else:
         echo(f"Built {counted(len(built.added), 'paper')} in {built.folder}.")
     echo(
@@ -58,9 +66,9 @@ def build(
         echo(f"With the solutions at the back: {built.folder / 'problem-sets'}")
     echo("Everything else there holds answers. Keep the whole folder: grading needs it.")
     if built.unlisted:
-        echo(f"Not on this roster, but kept: {_some([paper.who for paper in built.unlisted])}")
-    for group in built.alike[:_MOST_NAMED]:
-        echo(f"These papers are wholly alike: {_some([paper.who for paper in group])}")
+        echo(f"Not on this roster, but kept: {some([paper.who for paper in built.unlisted])}")
+    for group in built.alike[:MOST_NAMED]:
+        echo(f"These papers are wholly alike: {some([paper.who for paper in group])}")
 
 
 @app.command("print")
@@ -113,8 +121,3 @@ def erratum(
         )
     echo(f"Corrected the wording of {counted(len(papers), 'paper')}.")
     echo(f"print.pdf and students/ stay as handed out; 'exgen print {build}' makes corrected ones.")
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -27,7 +27,7 @@ NO_BREAK = "\u00a0"
 MAX_DECIMALS = 8
 MAX_FRACTION_DIGITS = 7
 
-_VARIABLE = re.compile(r"(?<![^\W\d_])(?<!&)([A-Za-zα-ω])(?![^\W\d_])(\d*)")
+_VARIABLE = re.compile(r"(?<![^\W\d_])(?<!&)([A-Za-zα-ω])(?![^\W\d_]|\.\s\w)(\d*)")
 _SIGNS = {"+": f"{NO_BREAK}+ ", "-": f"{NO_BREAK}− ", "*": f"{NO_BREAK}×{NO_BREAK}"}
 _NOTATION = {
     "neg": "−{}",

@@ -79,7 +79,8 @@ def _answer(step: Step, wording: Wording) -> Markup:
     if isinstance(rule, Members | Separator):
         return wording.set([] if rule.answer == EMPTY else rule.answer.split(", "))
     if step.expr is None:
-        return mathtext.symbols(rule.answer.replace("->", "→")).replace("),\u00a0", "), ")
+        printed = mathtext.symbols(rule.answer.replace("->", "→"))
+        return printed.replace(",\u00a0", ", ").replace(")\u00a0", ") ")
     if isinstance(rule, Number):
         return mathtext.result_html(step.expr, wording.language)
     return mathtext.expression_html(step.expr, wording.language)
