@@ -11,7 +11,7 @@ from exgen.errors import ExgenError, nearest
 from exgen.questions.dice import Dice
 from exgen.questions.draft import Draw, require
 from exgen.questions.materials import Story
-from exgen.questions.story_fields import Range, Symbol
+from exgen.questions.story_fields import Range, Symbol, require_distinct
 from exgen.readers.settings import Settings, Text
 
 
@@ -44,9 +44,7 @@ class ClassifierStory(Story):
 
     @model_validator(mode="after")
     def _distinct_symbols(self) -> "ClassifierStory":
-        symbols = [self.symbol, *(feature.symbol for feature in self.features.values())]
-        if len(set(symbols)) < len(symbols):
-            raise ValueError("the class and each feature need different symbols")
+        require_distinct([self.symbol, *(feature.symbol for feature in self.features.values())])
         return self
 
     def class_names(self, positive: str, negative: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ import inspect
 import sys
 import tomllib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -52,7 +52,14 @@ def find_type(name: str, materials: Materials) -> QuestionType:
 
 def _described(name: str, module: ModuleType) -> QuestionType:
     options = getattr(module, "Options", BaseOptions)
-    wording = tomllib.loads(getattr(module, "WORDING", ""))
+    if not callable(getattr(module, "draw", None)):
+        raise ExgenError(f"{module.__file__} needs a function draw(draw, options)")
+    if not (isinstance(options, type) and issubclass(options, BaseOptions)):
+        raise ExgenError(f"{module.__file__}: Options must be a subclass of BaseOptions")
+    try:
+        wording = tomllib.loads(getattr(module, "WORDING", ""))
+    except ValueError as error:
+        raise ExgenError(f"{module.__file__}: WORDING: {error}") from None
     return QuestionType(name, inspect.getdoc(module) or "", options, module.draw, wording)
 
 
@@ -73,10 +80,10 @@ def _own_type(path: Path) -> QuestionType:
     module = sys.modules[spec.name] = module_from_spec(spec)
     guarded(spec.loader.exec_module, module)
     own: QuestionType = guarded(_described, path.stem, module)
-    return QuestionType(
-        own.name,
-        own.description,
-        own.options,
-        lambda draw, options: guarded(own.draw, draw, options),
-        own.own_wording,
-    )
+
+    def draw(draw: Draw, options: BaseOptions) -> Draft:
+        if not isinstance(draft := guarded(own.draw, draw, options), Draft):
+            raise ExgenError(f"{path}: draw must return a Draft")
+        return draft
+
+    return replace(own, draw=draw)

@@ -1,10 +1,12 @@
 """Fields that stories of every kind share."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Annotated
 
 from pydantic import AfterValidator
 
+from exgen.questions.dice import Dice
 from exgen.readers.settings import Exact
 
 
@@ -24,3 +26,27 @@ def _range(ends: tuple[Fraction, Fraction]) -> tuple[Fraction, Fraction]:
 Symbol = Annotated[str, AfterValidator(_symbol)]
 # The plausible values of a probability.
 Range = Annotated[tuple[Exact, Exact], AfterValidator(_range)]
+
+
+def _open_probability(value: Fraction) -> Fraction:
+    if not 0 < value < 1:
+        raise ValueError("give a probability above 0 and below 1")
+    return value
+
+
+# A probability that the instructor fixes, of something that is neither certain nor impossible.
+Chance = Annotated[Exact, AfterValidator(_open_probability)]
+
+
+def plausible(dice: Dice, ends: Range) -> Fraction:
+    """A probability in the range, in the roundest steps that leave four values to draw from."""
+    low, high = ends
+    for step in (Fraction(1, 20), Fraction(1, 100), Fraction(1, 1000), Fraction(1, 10_000)):
+        if high - low >= 4 * step:
+            return dice.multiple(step, max(low, step), min(high, 1 - step))
+    return (low + high) / 2
+
+
+def require_distinct(symbols: Sequence[str]) -> None:
+    if len(set(symbols)) < len(symbols):
+        raise ValueError(f"each event needs a symbol of its own, not {', '.join(symbols)}")

@@ -111,7 +111,12 @@ def _drawn(draw: Draw, options: Options) -> tuple[str, ClassifierStory, Counts, 
     counts = draw_counts(dice, story, options.total or dice.pick(totals), size)
     if story.prior[0] <= Fraction(2, 5) and story.prior[1] >= Fraction(3, 5):
         require((counts.positive > counts.negative) == positive_larger, "the other class is larger")
-    lacking, rare = dice.sample(counts.columns, 2)
+    # The zero goes to a feature that the story makes uncommon in that class, where there is one.
+    rare = max(
+        dice.shuffled(counts.columns),
+        key=lambda c: (c.feature.in_positive < c.feature.in_negative) == zero_in_positive,
+    )
+    lacking = dice.pick([column for column in counts.columns if column is not rare])
     absent = [] if options.difficulty == "easy" else [lacking.name]
     if options.smoothed:
         counts = _with_zero(counts, rare, zero_in_positive, dice.between(1, size - 1))

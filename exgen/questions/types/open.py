@@ -1,0 +1,20 @@
+"""Your own open question: space to write in, a model answer, and a mark given by a person.
+
+Work: whatever you write. The difficulty changes nothing.
+"""
+
+from pydantic import Field
+
+from exgen.answers.written import Written
+from exgen.questions.draft import Draft, Draw
+from exgen.questions.own_words import WrittenOptions
+from exgen.questions.steps import Step
+
+
+class Options(WrittenOptions):
+    height: int = Field(8, ge=1, le=30, description="how many lines the box to write in has")
+
+
+def draw(draw: Draw, options: Options) -> Draft:
+    values = options.words(draw.materials)
+    return Draft({}, [Step("answer", Written(options.height))], values, pinned=True, lines=0)

@@ -1,0 +1,103 @@
+from fractions import Fraction
+
+import pytest
+
+from exgen.errors import ExgenError
+from tests.support import marks_by_name, variants
+
+DRAWN = 'parameters = { a = { from = 0.1, to = 0.9, step = 0.1 }, n = [2, 3, 4], b = "1 - a" }\n'
+FIXED = 'parameters = { a = 0.3, n = 2, b = "1 - a" }\n'
+
+
+def part(answer, more="", name="x", prompt="Find it."):
+    return f"[[question.part]]\nname = '{name}'\nprompt = '{prompt}'\nanswer = '{answer}'\n{more}\n"
+
+
+def one(folder, options, language="en"):
+    return variants(folder, "custom", 1, options, language)[0]
+
+
+def test_draws_meet_the_conditions_and_no_mistake_passes(tmp_path):
+    slip = 'mistakes.square = { answer = "a^2", feedback = "Not {{ a^2 }}." }'
+    options = DRAWN + 'conditions = ["0.2 < a <= 0.7"]\n' + part("a^n", slip)
+    drawn = [question for question, _ in variants(tmp_path, "custom", 40, options)]
+    for question in drawn:
+        a, n = Fraction(question.givens["a"]), int(question.givens["n"])
+        assert Fraction(1, 5) < a <= Fraction(7, 10) and n != 2
+        assert (question.parts[0].answer, question.parts[0].mistakes) == (
+            str(a**n),
+            {"square": str(a**2)},
+        )
+    assert len({question.parts[0].answer for question in drawn}) > 6
+
+
+def test_lopsided_verdicts_are_evened_and_constants_are_allowed(tmp_path):
+    options = DRAWN + part("a > 0.8") + part("a + b", name="whole") + part("a > 0", name="sure")
+    answers = [[p.answer for p in q.parts] for q, _ in variants(tmp_path, "custom", 120, options)]
+    assert 42 < answers.count(["yes", "1", "yes"]) < 78
+    assert 42 < answers.count(["no", "1", "yes"]) < 78
+
+
+def test_numbers_and_verdicts_follow_through(tmp_path):
+    options = FIXED + part("a*b") + part("x/2", name="half") + part("half < 0.2", name="small")
+    question, text = one(tmp_path, options, "pt-BR")
+    marks = marks_by_name(question, x="0.6", half="0.3", small="não")
+    assert [mark.verdict for mark in marks.values()] == ["wrong", *["follow-through"] * 2]
+    assert marks_by_name(question, x="0.21", half="0.105", small="no")["small"].verdict == "wrong"
+    assert "0,3\u00a0×\u00a00,7" in text.parts["x"].solution
+
+
+@pytest.mark.parametrize(
+    ("answer", "more", "right", "wrong"),
+    [
+        ("binomial(10, n)", 'scale = "count"', "45", "45.1"),
+        ("-sqrt(n)", 'scale = "real"', "-1.41", "1.41"),
+        ("ln(a)", 'scale = "log"\nwithin = 0.1', "-1.3", "-1.31"),
+        ("a^0.123456789", "", "0.862", "0.87"),
+        ("a*p + b", 'unknowns = ["p"]', "(3p + 7)/10", "p"),
+    ],
+)
+def test_each_kind_of_answer(tmp_path, answer, more, right, wrong):
+    question, _ = one(tmp_path, FIXED + part(answer, more))
+    verdicts = [marks_by_name(question, x=typed)["x"].verdict for typed in (right, wrong)]
+    assert verdicts == ["correct", "wrong"]
+
+
+def test_with_nothing_drawn_a_mistake_that_passes_is_left_out(tmp_path):
+    question, _ = one(
+        tmp_path, FIXED + part("a^n", 'mistakes.m = { answer = "a*a", feedback = "." }')
+    )
+    assert (question.parts[0].answer, question.parts[0].mistakes) == ("9/100", {})
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (DRAWN + part("a * bb"), "part 'x', answer: .*did you mean 'b'"),
+        (DRAWN + part("0,5 * a"), "part 'x', answer: .*take a point"),
+        (DRAWN + part('__import__("os")'), "part 'x', answer: cannot read"),
+        (DRAWN + part("a * n"), "part 'x': the answer is .* when a = .*scale"),
+        (DRAWN + part("a / (n - n)"), "part 'x': it divides by zero"),
+        (FIXED + part("9^9^9"), "part 'x': it is too large"),
+        (DRAWN + part("y") + part("a", name="y"), "unknown name 'y'"),
+        (DRAWN + part("a", name="a"), "'a' names more than one"),
+        (DRAWN + part("a", name="my part"), "part, item 1, name: 'my part' cannot be a name"),
+        (DRAWN + part("a", "hnt = 'x'"), "part, item 1: .*did you mean 'hint'"),
+        (DRAWN + part("a*b", prompt="{{ x }}"), "part 'x', prompt: .*unknown name 'x'"),
+        (DRAWN + "text = { en = 'ok', pt = '{{ c }}' }\n" + part("a"), "text: .*unknown name 'c'"),
+        (DRAWN + part("a", prompt="$\\fra{1}{2}$"), r"\\fra is not a known command"),
+        (DRAWN + part("a*p", "unknowns = ['p']") + part("x", name="y"), "depends on 'p'"),
+        (DRAWN + part("p^99", "unknowns = ['p']"), "part 'x': answers cannot be compared"),
+        (DRAWN + part("a", "mistakes.m = { answer = '1/(a-', feedback = '.' }"), "mistake 'm'"),
+        (DRAWN + 'conditions = ["a > 1"]\n' + part("a"), "conditions: 'a > 1' fails in nearly"),
+        (DRAWN + 'conditions = ["a > 0 and b > 0"]\n' + part("a"), "conditions: .*one comparison"),
+        ("parameters.a = { from = 0.1, to = 0.9 }\n" + part("a"), "parameters, a: give a step"),
+        ("parameters.a = { from = 1, too = 9 }\n" + part("a"), "parameters, a: .*mean 'to'"),
+        ("parameters.a = [0.1, 'x']\n" + part("a"), "parameters, a, item 2: 'x' is not a number"),
+        ("parameters = { a = 'b', b = 0.2 }\n" + part("a"), "parameters, a: .*unknown name 'b'"),
+        (DRAWN, "'part' is missing"),
+    ],
+)
+def test_slips_are_refused_with_their_place(tmp_path, options, message):
+    with pytest.raises(ExgenError, match=f"exam.toml: question 1: .*{message}"):
+        one(tmp_path, options)
