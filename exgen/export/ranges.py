@@ -42,7 +42,7 @@ def ranges_for(rule: Number, mistakes: Mapping[str, Fraction], decimals: int) ->
         # It must be exact, but no decimal is.
         scale = "real" if rule.scale == "count" else rule.scale
         rule = replace(rule, scale=scale, tolerance=unit(rule.digits + 2))
-    slips = {name: _spans(rule._around(value)) for name, value in mistakes.items()}
+    slips = {name: _spans(rule.around(value)) for name, value in mistakes.items()}
     wrong = [*mistakes.values(), *(low for spans in slips.values() for low, _ in spans[1:])]
     if rule.scale == "probability":
         wrong += [end for end in map(Fraction, (0, 1)) if end != rule.value]

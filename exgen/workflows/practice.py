@@ -1,21 +1,20 @@
 """Endless variants of an exam's questions, which give away no paper of the real exam."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 
-from exgen.answers.written import Written
 from exgen.errors import ExgenError, nearest
 from exgen.exam.exam import Exam, Slot, read_exam
 from exgen.exam.papers import draw_question
 from exgen.model.language import Language
-from exgen.model.paper import Question
+from exgen.model.paper import Part, Question
 from exgen.model.text import QuestionText
 from exgen.readers.text import read_text
 from exgen.store.files import write_bytes
-from exgen.store.records import encode
 
 # 60 draws make 1,770 pairs, so more than 3 repeats is the sign of under about 500 variants.
 TRIAL_DRAWS = 60
@@ -54,7 +53,7 @@ def open_practice(
     known = [slot.id for slot in exam.slots]
     for name in (name for name in include if name not in known):
         raise ExgenError(f"--include: {path} has no question '{name}'; {nearest(name, known)}")
-    reasons = {slot.id: _why_secret(slot) for slot in exam.slots if slot.id not in include}
+    reasons = {slot.id: _why_secret(exam, slot) for slot in exam.slots if slot.id not in include}
     left_out = {name: reason for name, reason in reasons.items() if reason}
     if len(left_out) == len(known):
         raise ExgenError(
@@ -64,18 +63,27 @@ def open_practice(
     return Practice(exam, _secret(seed_file or path.with_suffix(".practice-seed")), left_out)
 
 
-def _why_secret(slot: Slot) -> str:
-    """Empty where a student is unlikely to meet their own exam question in practice."""
-    givens, answers = set(), set()
+def _why_secret(exam: Exam, slot: Slot) -> str:
+    """Empty where a student is unlikely to meet any of their own exam question in practice."""
+    if slot.draw("trial", "").pinned:
+        return "it is fixed in the exam file"
+    seen: defaultdict[str, set[tuple[str, ...]]] = defaultdict(set)
+    answers = set()
     for trial in range(1, TRIAL_DRAWS + 1):
-        draft = slot.draw("trial", str(trial))
-        if draft.pinned or any(isinstance(step.rule, Written) for step in draft.steps):
-            return "it is fixed in the exam file"
-        givens.add(encode(draft.givens))
-        answers.add(tuple(step.rule.answer for step in draft.steps))
-        if trial - len(givens) > MOST_REPEATS:
-            return "it has few variants"
+        question, text = draw_question(exam, slot, "trial", str(trial), 1, exam.wording("en"))
+        answers.add(tuple(part.answer for part in question.parts))
+        for part in question.parts:
+            seen[part.name].add(_substance(text, part))
+        if any(trial - len(versions) > MOST_REPEATS for versions in seen.values()):
+            return "it has few variants, or a fixed graph or table"
     return "its answers never change" if len(answers) == 1 else ""
+
+
+def _substance(text: QuestionText, part: Part) -> tuple[str, ...]:
+    """A graph or a table is worth knowing beforehand, whatever is then asked about it."""
+    if "<svg" in text.statement or "<table" in text.statement:
+        return (text.statement,)
+    return text.statement, text.parts[part.name].prompt, part.answer
 
 
 def _secret(path: Path) -> str:

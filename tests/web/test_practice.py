@@ -7,7 +7,6 @@ from exgen.errors import ExgenError
 from exgen.model.language import LANGUAGES
 from exgen.questions.registry import built_in_types
 from exgen.web.practice import practice_site
-from exgen.workflows import practice as workflow
 from exgen.workflows.practice import open_practice
 from tests.support import draw_class, write_exam
 
@@ -91,7 +90,7 @@ def test_a_pinned_question_is_left_out_unless_asked(practice, client):
 @pytest.mark.parametrize(
     ("most", "answer", "reason"),
     [
-        (100, "n", "it has few variants"),
+        (100, "n", "it has few variants, or a fixed graph or table"),
         (10**6, "4", "its answers never change"),
         (10**6, "n", None),
     ],
@@ -100,6 +99,19 @@ def test_few_variants_are_left_out(tmp_path, most, answer, reason):
     (tmp_path / "own.py").write_text(OWN_TYPE % (most, answer))
     path = write_exam(tmp_path, f'{TABLE}[[question]]\ntype = "own.py"')
     assert open_practice(path).left_out.get("own-1") == reason
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        'type = "choice"\nprompt = "Which?"\nright = "a"\nwrong = ["b", "c", "d", "e", "f", "g"]',
+        'type = "open"\nprompt = "Why?"\nsolution = "Because."',
+        'type = "d-separation"\ngraph = "A -> B -> C -> D -> F, A -> G -> D, B -> H -> J, K -> H"',
+    ],
+)
+def test_an_instructors_own_material_is_left_out(tmp_path, question):
+    with pytest.raises(ExgenError, match="would give the exam away"):
+        open_practice(write_exam(tmp_path, f"[[question]]\n{question}"))
 
 
 def test_an_exam_with_nothing_to_offer_is_refused(tmp_path):
@@ -137,9 +149,10 @@ def test_a_wrong_address_gets_a_page_that_leads_back(client, path):
 
 
 @pytest.mark.parametrize("kind", TYPES)
-def test_every_type_is_offered_and_shows_nothing_unasked(tmp_path, monkeypatch, kind):
-    monkeypatch.setattr(workflow, "TRIAL_DRAWS", 10)
-    practice = open_practice(write_exam(tmp_path, f'[[question]]\ntype = "{kind}"\nid = "q"'))
+def test_every_type_is_marked_and_shows_nothing_unasked(tmp_path, kind):
+    path = write_exam(tmp_path, f'[[question]]\ntype = "{kind}"\nid = "q"')
+    path.with_suffix(".practice-seed").write_text("7" * 32)
+    practice = open_practice(path, include=["q"])
     client = practice_site(practice, "en").test_client()
     for language in LANGUAGES:
         question, text = practice.variant("q", CODE, language)
