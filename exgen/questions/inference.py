@@ -1,18 +1,34 @@
 """What the inference types share: a network with a query on it, and enumeration as working."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from pydantic import Field, model_validator
 
-from exgen.answers.expression import Expr, Operand, UndefinedError, evaluate, number, product, total
+from exgen.answers.expression import (
+    Expr,
+    Name,
+    Operand,
+    UndefinedError,
+    evaluate,
+    number,
+    product,
+    total,
+)
 from exgen.errors import ExgenError
 from exgen.maths.dags import Dag, dag_text
 from exgen.maths.elimination import Domains, Event, events
 from exgen.maths.network import Network
 from exgen.questions.draft import Draw
-from exgen.questions.networks import NetworkOptions, Scene, Wanted, draw_scene, require_printable
+from exgen.questions.networks import (
+    NetworkOptions,
+    Scene,
+    Wanted,
+    combinations,
+    draw_scene,
+    require_printable,
+)
 from exgen.questions.queries import (
     QUERY_HELP,
     Outline,
@@ -23,6 +39,7 @@ from exgen.questions.queries import (
     outlines,
     parse_outline,
     parse_query,
+    possible,
 )
 from exgen.readers.settings import located
 
@@ -73,15 +90,16 @@ def draw_problem(draw: Draw, options: QueryOptions, size: int, work: Work) -> tu
     require_printable(scene.network)
     network = scene.network
     if options.query:
-        return scene, pinned_query(draw, options.query, network)
+        return scene, pinned_query(draw, options.query, network, options.all_pinned)
     return scene, draw_query(draw, network, choices(network.states, network.graph))
 
 
-def pinned_query(draw: Draw, text: str, network: Network) -> Query:
+def pinned_query(draw: Draw, text: str, network: Network, tables_are_pinned: bool) -> Query:
     with located("query"):
         query = parse_query(text, draw.dice, network.states)
-        network.distribution(query.target, query.evidence)
-    return query
+        if tables_are_pinned:
+            network.distribution(query.target, query.evidence)
+    return possible(network, query)
 
 
 def draw_query(draw: Draw, network: Network, choices: list[Outline]) -> Query:
@@ -112,8 +130,20 @@ def fitting_outlines(
     return draw.materials.once((dag_text(dag), sizes, work, kind, loose), find)
 
 
+def require_enumerable(network: Network, query: Query) -> None:
+    require_by_hand(
+        combinations(network.states, [query.target, *query.outline.hidden(network.graph)])
+    )
+
+
 def products_with_a_sum(states: Domains, dag: Dag, outline: Outline) -> int | None:
     return outline.products(states, dag) if outline.hidden(dag) else None
+
+
+def products_by_state(states: Domains, dag: Dag, outline: Outline) -> int | None:
+    """For a query that takes Bayes' rule: the products for every state of the target."""
+    predictive = outline.reasoning(dag) == "predictive"
+    return None if predictive else combinations(states, [outline.target, *outline.hidden(dag)])
 
 
 def require_by_hand(products: int, most: int = MAX_HAND_PRODUCTS) -> None:
@@ -154,6 +184,12 @@ def sums_by_state(
     """P(target, evidence) for each state of the target, the asked one first."""
     states = sorted(network.states[query.target], key=lambda state: state != query.state)
     return [enumeration(network, {query.target: s, **query.evidence}, entry) for s in states]
+
+
+def normalised(sums: Sequence[Expr]) -> Expr:
+    """The first one's share of them all. The working shows each by its value."""
+    named = [Name(f"sum {position}", expr) for position, expr in enumerate(sums)]
+    return named[0] / total(named)
 
 
 def posterior_mistakes(network: Network, query: Query) -> dict[str, Operand]:

@@ -139,6 +139,11 @@ def combinations(states: Domains, variables: Collection[str]) -> int:
     return prod(len(states[variable]) for variable in variables)
 
 
+def many_valued(states: Domains, dag: Dag) -> int:
+    """How many nodes have more than two states."""
+    return sum(len(states[node]) > 2 for node in dag)
+
+
 def _fits(network: Network) -> bool:
     entries = sum(len(table.rows) * len(network.states[n]) for n, table in network.tables.items())
     return len(network.tables) <= MAX_PRINTED_NODES and entries <= MAX_PRINTED_ENTRIES

@@ -13,7 +13,7 @@ from exgen.maths.dags import Dag
 from exgen.maths.elimination import Domains, Event
 from exgen.maths.network import Network, require_states, true_state
 from exgen.questions.dice import Dice
-from exgen.questions.draft import require
+from exgen.questions.draft import UnfairError
 from exgen.questions.networks import combinations
 
 Reasoning = Literal["diagnostic", "predictive", "explaining-away"]
@@ -102,11 +102,15 @@ def draw_states(dice: Dice, network: Network, outline: Outline) -> Query:
         # An effect that did not happen leaves nothing to explain.
         for effect in nx.descendants(network.graph, outline.target) & states.keys():
             states[effect] = true_state(network.states[effect]) or states[effect]
-    query = Query(outline.target, states.pop(outline.target), states)
+    return possible(network, Query(outline.target, states.pop(outline.target), states))
+
+
+def possible(network: Network, query: Query) -> Query:
+    """Rejects the try where the evidence has no chance."""
     try:
         network.distribution(query.target, query.evidence)
     except ExgenError:
-        require(False, "the evidence is impossible")
+        raise UnfairError("the evidence is impossible") from None
     return query
 
 

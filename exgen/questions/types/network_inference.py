@@ -15,7 +15,7 @@ from exgen.questions.inference import (
     enumeration,
     posterior_mistakes,
     products_with_a_sum,
-    require_by_hand,
+    require_enumerable,
     sums_by_state,
     unlike,
 )
@@ -29,7 +29,7 @@ def draw(draw: Draw, options: Options) -> Draft:
     work = Work(*options.level((3, 4), (4, 6), (8, 12)), products_with_a_sum)
     scene, query = draw_problem(draw, options, size, work)
     network = scene.network
-    require_by_hand(query.outline.products(network.states, network.graph))
+    require_enumerable(network, query)
     fixed = options.query or options.network
 
     world = sample(network, draw.dice.generator.random, query.event)

@@ -1,0 +1,101 @@
+"""One step of hill climbing by BIC: the score of a graph, that after each listed move, the best.
+
+Work: the families to score, on 3 variables and 2 arcs. Easy has 40 to 60 cases and two moves (add,
+drop), so 5 families; medium has 60 to 100 cases and a reversal too, so 7 at most; hard has 100 to
+160 cases, and a variable with three states where the source has one.
+"""
+
+from decimal import Decimal
+from fractions import Fraction
+
+from msgspec.structs import replace
+from pydantic import Field, model_validator
+
+from exgen.answers.expression import Expr, apply, number, total
+from exgen.errors import ExgenError
+from exgen.maths.decimals import rounded
+from exgen.maths.scores import Family, FamilyScore, family_score, ln
+from exgen.questions.climbing import find_climb
+from exgen.questions.datasets import DataOptions
+from exgen.questions.draft import Draft, Draw
+from exgen.questions.exact import KEY_DIGITS
+from exgen.questions.steps import Step, choice, numeric
+
+TOLERANCE = Fraction(1, 10)
+MAX_LOGARITHMS = 64
+
+
+class Options(DataOptions):
+    moves: list[str] | None = Field(
+        None,
+        min_length=1,
+        max_length=5,
+        description='fixed moves on the graph: ["add A -> C", "drop A -> B", "reverse B -> C"]',
+    )
+
+    @model_validator(mode="after")
+    def _moves_have_a_graph(self) -> "Options":
+        if self.moves and not self.graph:
+            raise ValueError("moves need a graph")
+        return self
+
+
+def draw(draw: Draw, options: Options) -> Draft:
+    data, climb = find_climb(draw, options, options.moves)
+    cases = data.cases
+    scores = {f: family_score(cases, f) for graph in climb.graphs for f in graph}
+    if (logarithms := sum(len(score.shares) for score in scores.values())) > MAX_LOGARITHMS:
+        raise ExgenError(
+            f"it takes {logarithms} logarithms, and {MAX_LOGARITHMS} is the most to work by hand; "
+            "give a smaller graph, or fewer moves"
+        )
+    terms = {family: _term(score, cases.total) for family, score in scores.items()}
+    # Logarithms are slow to work out again, so the parts add up each family's value.
+    worth = {family: rounded(Fraction(score.bic), KEY_DIGITS) for family, score in scores.items()}
+    start, *moved = climb.graphs
+
+    def scored(name: str, expr: Expr, graph: tuple[Family, ...], **values: object) -> Step:
+        likelihood = sum(scores[f].likelihood for f in graph)
+        penalty = sum((scores[f].penalty for f in graph), Decimal(0))
+        wrong = {
+            "no-penalty": likelihood,
+            "penalty-added": likelihood + penalty,
+            "penalty-doubled": likelihood - 2 * penalty,
+            "base-ten": (likelihood - penalty) / ln(10),
+        }
+        mistakes = {mistake: Fraction(f"{value:.6f}") for mistake, value in wrong.items()}
+        step = numeric(name, expr, "log", mistakes, tolerance=TOLERANCE, graph=graph, **values)
+        return step.but(rule=replace(step.rule, rational=False))
+
+    current = scored("score", total(worth[f] for f in start), start)
+    steps = [current.but(weight=2)]
+    for position, (move, graph) in enumerate(zip(climb.moves, moved, strict=True), 1):
+        old, new = [f for f in start if f not in graph], [f for f in graph if f not in start]
+        expr = current.ref - total(worth[f] for f in old) + total(worth[f] for f in new)
+        step = scored(f"move-{position}", expr, graph, move=move, old=old, new=new)
+        steps.append(step.but(wording="move"))
+
+    bic = climb.totals({family: score.bic for family, score in scores.items()})
+    fit = climb.totals({family: score.likelihood for family, score in scores.items()})
+    wrong_moves = {"lowest": bic.index(min(bic)), "likelihood-only": fit.index(max(fit))}
+    best = choice(
+        "best", [*climb.moves, None], bic.index(max(bic)), wrong_moves, totals=[*map(Fraction, bic)]
+    )
+    return Draft(
+        givens={**data.givens, "moves": [str(move) for move in climb.moves]},
+        steps=[*steps, best.but(follows=tuple(step.ref for step in (*steps[1:], current)))],
+        values={
+            **data.values,
+            "terms": terms,
+            "worth": worth,
+            "start": start,
+            "tolerance": TOLERANCE,
+        },
+        pinned=data.whole,
+        lines=options.level(9, 12, 14),
+    )
+
+
+def _term(score: FamilyScore, cases: int) -> Expr:
+    likelihood = total(n * apply("ln", number(n) / m) for n, m in score.shares)
+    return likelihood - number(score.parameters) / 2 * apply("ln", cases)

@@ -1,0 +1,147 @@
+"""Variable elimination in a given order: the intermediate factors, and the posterior.
+
+Work: the products that go into the new factors. Easy has 4 nodes, 2 to eliminate and 8 to 12
+products; medium has 5 nodes, 3 to eliminate and 12 to 16; hard has 6 nodes, 3 to eliminate and 18
+to 24. A query drawn on the instructor's graph has 2 to eliminate.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import permutations
+from typing import Literal
+
+from pydantic import Field, model_validator
+
+from exgen.answers.expression import Expr, Name, evaluate, number, product, total
+from exgen.errors import ExgenError
+from exgen.maths.dags import Dag
+from exgen.maths.elimination import Domains, Event, Factor, cheap_order, eliminate, events
+from exgen.questions.draft import Draft, Draw, require
+from exgen.questions.inference import (
+    QueryOptions,
+    Work,
+    draw_problem,
+    normalised,
+    posterior_mistakes,
+    require_by_hand,
+    unlike,
+)
+from exgen.questions.networks import combinations
+from exgen.questions.queries import Outline
+from exgen.questions.steps import node_set, probability
+
+MAX_PRODUCTS = 64
+
+
+class Options(QueryOptions):
+    reasoning: Literal["diagnostic", "explaining-away"] | None = Field(
+        None, description="a drawn query's kind: diagnostic or explaining-away"
+    )
+    order: list[str] | None = Field(None, description="the query's hidden variables, in order")
+
+    @model_validator(mode="after")
+    def _order_has_a_query(self) -> "Options":
+        if self.order and not (self.query and self.shape_is_pinned):
+            raise ValueError("an order needs a query, and a graph or a network")
+        return self
+
+
+def draw(draw: Draw, options: Options) -> Draft:
+    low, high = options.level((8, 12), (12, 16), (18, 24))
+    work = Work(
+        low,
+        high,
+        _measure(2 if options.shape_is_pinned or options.nodes else options.level(2, 3, 3), low),
+    )
+    scene, query = draw_problem(draw, options, options.level(4, 5, 6), work)
+    network, states, dag = scene.network, scene.network.states, scene.network.graph
+    hidden, fixed = query.outline.hidden(dag), options.query or options.network
+    require(len(hidden) > 1 or options.shape_is_pinned, "fewer than two variables are hidden")
+    if not hidden:
+        raise ExgenError("query: it leaves no variable to eliminate; observe fewer")
+    if options.order and sorted(options.order) != hidden:
+        raise ExgenError(f"order: list each of {', '.join(hidden)} once, and nothing else")
+
+    tables = [network.factor(node, query.evidence) for node in network.ancestry(query.event)]
+    order: Sequence[str] = options.order or cheap_order(states, tables, hidden)
+    if not options.query:
+        costs = _costs(states, dag, query.outline)
+        order = draw.dice.pick([o for o, cost in costs.items() if low <= cost <= high] or [order])
+    require_by_hand(sum(_products(states, dag, query.outline, order)), MAX_PRODUCTS)
+    run = eliminate(states, tables, order)
+    first, last = run.made[0], run.made[-1]
+    at = {query.target: query.state, **{node: draw.dice.pick(states[node]) for node in hidden}}
+    asked = {last: "last-factor", first: "first-factor"}
+
+    def cell(factor: Factor, event: Event) -> Expr:
+        if not factor.sources:
+            return number(factor.at(event))
+        is_asked = factor in asked and all(event[v] == at[v] for v in factor.variables)
+        return Name(asked[factor] if is_asked else "new factor", total(terms(factor, event)))
+
+    def terms(factor: Factor, event: Event) -> list[Expr]:
+        worlds = ({**event, factor.origin: state} for state in states[factor.origin])
+        return [product(cell(source, world) for source in factor.sources) for world in worlds]
+
+    touching = {v for f in first.sources for v in (f.origin, *network.tables[f.origin].parents)}
+    wrong_scopes = {
+        "evidence-kept": touching - {first.origin},
+        "not-removed": {*first.variables, first.origin},
+        "neighbours": set(first.variables) & {*dag.pred[first.origin], *dag.succ[first.origin]},
+    }
+    steps = [node_set("scope", dag, first.variables, wrong_scopes)]
+    for factor in dict.fromkeys((first, last)):
+        expr, wrong = (
+            total(terms(factor, at)),
+            {"not-summed": max(map(evaluate, terms(factor, at)))},
+        )
+        step = probability(asked[factor], expr, unlike(expr, wrong, fixed), factor=factor)
+        steps.append(step.but(wording="factor"))
+
+    in_turn = sorted(states[query.target], key=lambda state: state != query.state)
+    joints = {s: product(cell(f, {query.target: s}) for f in run.left) for s in in_turn}
+    ratio = normalised(list(joints.values()))
+    mistakes = unlike(ratio, posterior_mistakes(network, query), fixed)
+    lines = {f: [(e, total(terms(f, e))) for e in events(states, f.variables)] for f in run.made}
+    return Draft(
+        givens={**scene.givens, "query": query.givens, "order": list(order), "at": at},
+        steps=[*steps, probability("posterior", ratio, mistakes, joints=joints)],
+        values={
+            **scene.values,
+            "query": query,
+            "run": run,
+            "at": at,
+            "lines": lines,
+            "barren": [node for node in dag if node not in (*hidden, *query.event)],
+        },
+        pinned=options.all_pinned,
+        lines=options.level(7, 9, 11),
+    )
+
+
+def _products(states: Domains, dag: Dag, outline: Outline, order: Sequence[str]) -> Iterator[int]:
+    """For each step, from the factors' variables alone."""
+    nodes = (*outline.variables, *order)
+    scopes = [{node, *dag.pred[node]} - set(outline.observed) for node in nodes]
+    for variable in order:
+        joined = {other for scope in scopes if variable in scope for other in scope}
+        scopes = [*(scope for scope in scopes if variable not in scope), joined - {variable}]
+        yield combinations(states, joined)
+
+
+def _costs(states: Domains, dag: Dag, outline: Outline) -> Mapping[Sequence[str], int]:
+    orders = permutations(outline.hidden(dag))
+    return {order: sum(_products(states, dag, outline, order)) for order in orders}
+
+
+@cache
+def _measure(hidden: int, low: int) -> Callable[[Domains, Dag, Outline], int | None]:
+    """The cost of the cheapest order that is work enough, for a query that takes Bayes' rule."""
+
+    def measure(states: Domains, dag: Dag, outline: Outline) -> int | None:
+        if len(outline.hidden(dag)) != hidden or outline.reasoning(dag) == "predictive":
+            return None
+        costs = _costs(states, dag, outline).values()
+        return min((cost for cost in costs if cost >= low), default=max(costs))
+
+    return measure
