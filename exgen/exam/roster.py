@@ -93,10 +93,11 @@ def _table(sheet: Sheet, id_column: str | None) -> _Table | None:
 
 
 def _is_student(table: _Table, row: Row) -> bool:
-    """Not repeated headings, a count at the foot, staff, or one of Canvas's own rows."""
+    """Not repeated headings, a rule, a count at the foot, staff, or one of Canvas's own rows."""
     first, role = row.cells[0], plain(table.value(row, "role"))
     return not (
         row.cells == table.headings.cells
+        or not plain("".join(row.cells))
         or is_canvas_furniture(first)
         or (not first and plain(row.cells[-1]) in ("manual posting", "muted"))
         or (re.match(r"total\b|#", first, re.IGNORECASE) and sum(map(bool, row.cells)) <= 2)

@@ -8,6 +8,7 @@ from exgen.errors import ExgenError
 
 # Stands where a document has something that is not text, such as a picture or an equation.
 NOT_TEXT = "\ufffc"
+MAX_TAGS = 300_000
 
 _HTML_START = re.compile(r"\s*<(?:!doctype html|html|head|meta|body|table|div|p)\b", re.IGNORECASE)
 _BLOCKS = {"p", "div", "li", "pre", "blockquote", "table", "h1", "h2", "h3", "h4", "h5", "h6"}
@@ -40,7 +41,9 @@ def is_html(text: str) -> bool:
     return bool(_HTML_START.match(text))
 
 
-def html_text(html: str) -> str:
+def html_text(html: str, name: str) -> str:
+    if html.count("<") > MAX_TAGS:
+        raise ExgenError(f"{name} has over the limit of {MAX_TAGS:,} tags")
     page = _Page()
     page.feed(html)
     page.close()

@@ -49,7 +49,7 @@ def read_sheets(data: bytes, name: str) -> list[Sheet]:
 
 def text_sheet(text: str, name: str) -> Sheet:
     if is_html(text):  # What many registrars' systems call an .xls file.
-        return Sheet("", _rows(line.split("\t") for line in html_text(text).split("\n")))
+        return Sheet("", _rows(line.split("\t") for line in html_text(text, name).split("\n")))
     separator = separator_of(text)
     if text.count(separator) + text.count("\n") > MAX_CELLS:
         raise ExgenError(f"{name} has over the limit of {MAX_CELLS:,} cells")
@@ -73,7 +73,7 @@ def separator_of(text: str) -> str:
 def _records(text: str, separator: str, name: str) -> Iterator[list[str]]:
     read = 0
     try:
-        lines = io.StringIO(text)
+        lines = io.StringIO(text.replace("\0", ""))
         for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
             read += 1
             yield cells

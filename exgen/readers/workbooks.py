@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from datetime import date, time, timedelta
 from decimal import Decimal
+from zipfile import ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError
 
@@ -17,6 +18,8 @@ MAX_UNPACKED_BYTES = 100 * 2**20
 SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
 
 _XLSX_CELL = re.compile(rb'[<:]c [^<>]{0,80}?\br="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
+_UNCALCULATED = re.compile(rb'(<c r="\w+"(?: s="\d+")?)><f>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>')
+_FORMULA_AS_TEXT = rb'\1 t="inlineStr"><is><t>=\2</t></is></c>'
 _ODS_TAG = re.compile(rb"<table:(?:covered-)?table-(row|cell)\b([^<>]*)>|<table:table ")
 _ODS_REPEATS = re.compile(rb'-repeated="(\d{1,12})')
 
@@ -28,7 +31,7 @@ class DateCell(str):
 def workbook_cells(data: bytes, name: str) -> Iterator[tuple[str, list[list[str]]]]:
     """Each sheet's name and its rows, from A1."""
     if data.startswith(ZIP_SIGNATURE):
-        _check_size(_cells_spanned(data, name), name)
+        data = _checked(data, name)
     cells = 0
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -63,16 +66,20 @@ def _check_size(cells: int, name: str) -> None:
         )
 
 
-def _cells_spanned(data: bytes, name: str) -> int:
+def _checked(data: bytes, name: str) -> bytes:
     """Measured before loading, since calamine sets aside memory for the empty cells too."""
     with opened_zip(data, name, MAX_UNPACKED_BYTES) as archive:
-        return sum(
-            (_ods_span if member.filename == "content.xml" else _xlsx_span)(
-                read_member(archive, member, name)
-            )
-            for member in archive.infolist()
-            if member.filename.endswith(".xml")
-        )
+        members = {m.filename: read_member(archive, m, name) for m in archive.infolist()}
+    texts = {path: xml for path, xml in members.items() if path.endswith(".xml")}
+    spans = ((_ods_span if path == "content.xml" else _xlsx_span)(texts[path]) for path in texts)
+    _check_size(sum(spans), name)
+    if not any(map(_UNCALCULATED.search, texts.values())):
+        return data
+    # A formula saved with no result would read as an empty cell, so it is given as typed.
+    with ZipFile(mended := io.BytesIO(), "w") as archive:
+        for path, content in members.items():
+            archive.writestr(path, _UNCALCULATED.sub(_FORMULA_AS_TEXT, content))
+    return mended.getvalue()
 
 
 def _xlsx_span(xml: bytes) -> int:

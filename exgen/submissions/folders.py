@@ -11,7 +11,7 @@ _CLUTTER = re.compile(
 )
 _BUILD_OUTPUT = re.compile(
     r"key\.json|frozen|grades|solutions|problem-sets|packs|reprints|print\.pdf|marking-key\.pdf"
-    r"|decisions\..*|moodle-(?:papers|feedback)\.zip"
+    r"|decisions\..*|moodle-(?:papers|feedback)\.zip|moodle\.xml"
 )
 
 

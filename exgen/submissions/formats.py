@@ -12,14 +12,15 @@ from exgen.readers.markup import docx_text, html_text, is_html
 from exgen.readers.tables import Sheet, read_sheets, text_sheet
 from exgen.readers.text import MAX_FILE_BYTES, decode_text
 from exgen.readers.workbooks import MAX_UNPACKED_BYTES, SIGNATURES
-from exgen.submissions.gathering import NO_ANSWERS
+from exgen.submissions.gathering import MAX_ROWS, NO_ANSWERS
 from exgen.submissions.labels import Layouts
 from exgen.submissions.lines import read_lines
 from exgen.submissions.objects import read_json
 from exgen.submissions.sheets import heading_row, is_own_sheet, read_own_sheet, read_rows
 
-WORD_TEXT = "word/document.xml"
+MAX_COLUMNS = 2000
 
+_WORD = "word/document.xml"
 _PAPER_LINE = re.compile(r"^paper: *\w+ *$", re.MULTILINE)
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*["\'}]')
 _UNREAD = {
@@ -35,35 +36,36 @@ def read_document(data: bytes, source: str, layouts: Layouts) -> list[Submission
             raise ExgenError(advice)
     if data.startswith(ZIP_SIGNATURE):
         with opened_zip(data, "it", MAX_UNPACKED_BYTES) as archive:
-            if WORD_TEXT in archive.namelist():
-                if (member := archive.getinfo(WORD_TEXT)).file_size > MAX_FILE_BYTES:
+            if _WORD in archive.namelist():
+                if (member := archive.getinfo(_WORD)).file_size > MAX_FILE_BYTES:
                     raise ExgenError(f"its text is over the limit of {MAX_FILE_BYTES >> 20} MB")
                 return _text(docx_text(read_member(archive, member, "it"), "it"), source, layouts)
     if data.startswith(SIGNATURES):
         return _workbook(read_sheets(data, "it"), source, layouts)
     text = decode_text(data, "it")
     if is_html(text) or source.lower().endswith((".html", ".htm")):
-        text = html_text(text)
+        text = html_text(text, "it")
     return _text(text, source, layouts)
 
 
 def _text(text: str, source: str, layouts: Layouts) -> list[Submission]:
-    if "\0" in text:
+    if "\0\0" in text:
         raise ExgenError("its format is not one that exgen reads")
     if _JSON_START.match(text):
         try:
             return read_json(text, source, layouts)
         except ExgenError as error:
             return [Submission(source, {}, paper=layouts.code_in(text), problem=str(error))]
-    if _PAPER_LINE.search(text):
-        return [read_lines(text, source, layouts)]
     named_as_table = source.lower().endswith((".csv", ".tsv"))
+    if _PAPER_LINE.search(text) and not named_as_table:
+        return [read_lines(text, source, layouts)]
     try:
         sheet = text_sheet(text, "it")
     except ExgenError:
         if named_as_table:
             raise
         return [read_lines(text, source, layouts)]  # Prose need not keep to the rules of CSV.
+    _check_size(sheet)
     kinds = layouts.of_any_paper
     if heading_row(sheet, kinds) or (named_as_table and is_own_sheet(sheet, kinds)):
         return _workbook([sheet], source, layouts)
@@ -74,6 +76,7 @@ def _workbook(sheets: list[Sheet], source: str, layouts: Layouts) -> list[Submis
     found: list[Submission] = []
     unread = []
     for sheet in sheets:
+        _check_size(sheet)
         place = f"{source}, sheet {sheet.name}" if len(sheets) > 1 else source
         read = list(_sheet(sheet, place, layouts))
         found += [one for one in read if one.answers or one.source != place]
@@ -83,6 +86,11 @@ def _workbook(sheets: list[Sheet], source: str, layouts: Layouts) -> list[Submis
         notes = (f"{one.source} was not read" for one in unread)
         return [replace(found[0], notes=(*found[0].notes, *notes))]
     return found + unread or [Submission(source, {}, problem=NO_ANSWERS)]
+
+
+def _check_size(sheet: Sheet) -> None:
+    if len(sheet.rows) > MAX_ROWS or any(len(row.cells) > MAX_COLUMNS for row in sheet.rows):
+        raise ExgenError(f"it is over the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns")
 
 
 def _sheet(sheet: Sheet, source: str, layouts: Layouts) -> Iterator[Submission]:

@@ -10,6 +10,8 @@ from exgen.readers.markup import NOT_TEXT
 from exgen.submissions.labels import Kinds, heading_label
 
 NO_ANSWERS = "no answer was found in it"
+# In one table or one JSON list.
+MAX_ROWS = 20_000
 
 _MOST_NOTES = 5
 _MONTH = r"(?:jan|fe[bv]|mar|a[pb]r|ma[iy]|ju[nl]|aug|ago|se[pt]|o[cu]t|nov|de[cz])[a-zç]*\.?"
@@ -48,9 +50,11 @@ class Gathering:
     def answer(self, label: str, typed: str) -> None:
         typed, earlier = typed.strip(), self.answers.get(label)
         self._has_labels |= label in self.kinds
-        if not typed or (earlier and (is_blank(typed) or tidy(typed) == tidy(earlier.typed))):
+        if not typed or (earlier and is_blank(typed)):
             return
-        if earlier and not is_blank(earlier.typed):
+        if earlier and not earlier.doubt and tidy(typed) == tidy(earlier.typed):
+            return
+        if earlier and (earlier.doubt or not is_blank(earlier.typed)):
             self.answers[label] = Answer(f"{earlier.typed}\n{typed}", "answered-twice")
         else:
             self.answers[label] = Answer(typed, "date-cell" if _DATE.fullmatch(typed) else "")

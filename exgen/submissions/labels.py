@@ -45,7 +45,9 @@ def split_label(line: str, kinds: Kinds, question: str = "") -> Labelled | None:
 
 def _readings(line: str, kinds: Kinds, question: str) -> Iterator[Labelled]:
     if found := _LETTERED.match(line):
-        yield _labelled(found["number"] + found["letter"], found)
+        reading = _labelled(found["number"] + found["letter"], found)
+        if reading.label in kinds or found["end"] or " " not in found[0]:  # Not '2 x 3'.
+            yield reading
     if found := _NUMBERED.match(line):
         # With no sign after it, a number is more often an answer than a label.
         before_words = found["number"] in kinds and _WORDS.match(line, found.end())

@@ -14,6 +14,7 @@ MAX_CHARACTERS = 100_000
 _DETAIL = re.compile(
     r"([^:=\t]{1,40}(?=[:=\t])|(?:paper|prova)(?= +\w\d\w{4}$)).(.*)", re.IGNORECASE
 )
+_SIGNATURE = ("paper", "id", "student", "email", "name")
 _INVISIBLE = re.compile("[\ufeff\u200b]")
 
 
@@ -69,7 +70,10 @@ class _Reader:
         if line.upper() == self._code:
             return True
         found = _DETAIL.fullmatch(line)
-        return bool(found and self.gathering.detail(found[1], found[2]))
+        # Below a label, 'n = 20' and 'class: spam' are the student's work.
+        if not found or (self._label and meaning_of(found[1]) not in _SIGNATURE):
+            return False
+        return self.gathering.detail(found[1], found[2])
 
     def _go_on(self, line: str) -> None:
         """A line with no label: the answer below its label, more of its working, or a stray."""

@@ -7,7 +7,8 @@ from typing import Any
 from exgen.errors import ExgenError
 from exgen.model.submission import Submission
 from exgen.readers.headings import plain
-from exgen.submissions.gathering import Gathering
+from exgen.readers.workbooks import MAX_CELLS
+from exgen.submissions.gathering import MAX_ROWS, Gathering
 from exgen.submissions.labels import Layouts
 
 _WRAPPERS = {"answers", "respostas", "student", "aluno"}
@@ -18,12 +19,16 @@ class _Object(tuple[tuple[str, Any], ...]):
 
 
 def read_json(text: str, source: str, layouts: Layouts) -> list[Submission]:
+    if text.count(",") > MAX_CELLS:
+        raise ExgenError(f"it has over the limit of {MAX_CELLS:,} values")
     try:
         # Numbers stay as typed: 0.50 has two decimals.
         value = json.loads(
             text, object_pairs_hook=_Object, parse_float=str, parse_int=str, parse_constant=str
         )
         if isinstance(value, list) and value:
+            if len(value) > MAX_ROWS:
+                raise ExgenError(f"it has over the limit of {MAX_ROWS:,} items")
             return [_one(item, f"{source}, item {n}", layouts) for n, item in enumerate(value, 1)]
         return [_one(value, source, layouts)]
     except json.JSONDecodeError as error:

@@ -124,7 +124,7 @@ class Owners:
         """'007 (1).txt', 'exam_007.txt' or '007/answers.txt'."""
         folder, _, name = saved_as.rpartition("/")
         stem = _stem(name)
-        words = [*re.split(r"[\W_]+", stem), folder]
+        words = [*re.split(r"[\W_]+", stem), folder.removesuffix(".zip")]
         fits = (self._named(word) for word in words if len(word) >= _SHORTEST_ID)
         return self._named(stem) or next(filter(None, fits), ())
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 _MOODLE = re.compile(r"(?:^|/)([^/]+?)_\d+_assignsubmission_[a-z]+(?:_/|[_/])(.+)")
 # 'limaana_LATE_4521_98765_a.txt' or 'limaana_4521_text.html'.
 _CANVAS = re.compile(
-    r"(?:^|/)([^\W_A-Z]+)(?:_LATE)?_([1-9]\d*)_(?:[1-9]\d*_|(?=(?:text|link)\.html$))(.+)"
+    r"(?:^|/)([^\W_A-Z]+)(?:_LATE)?_([1-9]\d*)_(?:[1-9]\d*_|(?=(?:text|link)\.html$))"
+    r"([^/]+|[^/]+\.zip/.+)$"
 )
 _HIDDEN_NAME = re.compile(r"participante?|anon", re.IGNORECASE)
 

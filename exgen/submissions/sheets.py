@@ -29,7 +29,9 @@ def heading_row(sheet: Sheet, kinds: Kinds) -> Row | None:
     for row in sheet.rows[:_TITLE_ROWS]:
         labels = {heading_label(cell, kinds) for cell in row.cells} & kinds.keys()
         named = bool(_columns(row).keys() & {*_WHO, "paper"})
-        if labels and (named or (len(labels) > 2 and not re.search(r"[:=]\s*\S", row.cells[0]))):
+        # '3: prior, likelihood' is an answer with commas in it.
+        answered = heading_label(row.cells[0], kinds) and re.search(r"[:=]\s*\S", row.cells[0])
+        if labels and (named or len(labels) > 2) and not answered:
             return row
     return None
 
@@ -61,8 +63,11 @@ def read_own_sheet(sheet: Sheet, source: str, layouts: Layouts) -> Submission:
 def read_rows(sheet: Sheet, headings: Row, source: str, layouts: Layouts) -> Iterator[Submission]:
     rows = [r for r in sheet.rows if r.number > headings.number and r.cells != headings.cells]
     table = _ClassTable(headings, rows, layouts)
+    # One student's own table may have its paper's code above the headings.
+    above = (cell for row in sheet.rows if row.number < headings.number for cell in row.cells)
+    code = layouts.code_in(" ".join(above)) if len(rows) == 1 else ""
     for row in rows:
-        yield table.read(row, f"{source}, row {row.number}")
+        yield table.read(row, f"{source}, row {row.number}", code)
 
 
 class _ClassTable:
@@ -87,6 +92,7 @@ class _ClassTable:
             if column not in understood
             and not (self._is_form and _FORMS_OWN.search(plain(heading)))
         ]
+        self._is_nameless = len(rows) > 1 and not (who or self._paper or self._is_form)
         self._lacking = sorted(layouts.of_any_paper.keys() - self._labels.values())
         self._day_first = is_day_first(
             headings.cell(self._time), [r.cell(self._time) for r in rows]
@@ -103,15 +109,15 @@ class _ClassTable:
         addresses = columns.get("email") or columns.get("login") or []
         return names.pop(0) if names else None, addresses.pop(0) if addresses else None
 
-    def read(self, row: Row, source: str) -> Submission:
-        gathering = Gathering(self._layouts.of_any_paper)
+    def read(self, row: Row, source: str, code: str) -> Submission:
+        gathering = Gathering(self._layouts.of_any_paper, code)
         for column, label in self._labels.items():
             typed = row.cell(column)
             # Microsoft Forms ends a list of ticked boxes with a semicolon.
             gathering.answer(label, typed.removesuffix(";") if self._is_form else typed)
         for column in self._paper:
             gathering.detail("paper", row.cell(column))
-        gathering.problems += self._unplaced(row)
+        gathering.problems += self._problems(row)
         if self._is_form and not gathering.answers:
             gathering.problems.append(NO_ANSWERS)  # Unlike an untouched row, this one was sent.
         students = (row.cell(column) for column in self._who)
@@ -126,7 +132,9 @@ class _ClassTable:
             time=iso_time(row.cell(self._time), self._day_first),
         )
 
-    def _unplaced(self, row: Row) -> Iterator[str]:
+    def _problems(self, row: Row) -> Iterator[str]:
+        if self._is_nameless:
+            yield "its table has no column headed 'student' or 'paper'"
         if len(row.cells) > len(self._headings.cells):
             yield (
                 f"{quoted(row.cells[-1])} is under no heading; "

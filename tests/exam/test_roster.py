@@ -50,7 +50,7 @@ def test_ids_and_names_come_out_unchanged(read):
             Student("007", "Lima, Ana", group="S1", other_ids=("55", "al")),
         ),
         (
-            "Universidade\nTurma:;B\n\nNº;N.º de aluno;Nome do Aluno;Curso\n1;up7;Ana;LEI\nTotal: 1",
+            "Pauta\nTurma:;B\n\nNº;N.º de aluno;Nome do Aluno;Curso\n1;up7;Ana;LEI\nTotal: 1",
             Student("up7", "Ana"),
         ),
         ("No.,Name,Email\n1,Ana,a@x", Student("a@x", "Ana", "a@x")),

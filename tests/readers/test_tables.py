@@ -41,6 +41,10 @@ def test_workbook_cells_read_as_typed():
     assert [isinstance(cell, DateCell) for cell in row] == [False] * 6 + [True]
 
 
+def test_a_formula_with_no_saved_result_is_not_an_empty_cell():
+    assert cells(xlsx([["=3/4", '=IF(1<2,"a")']])) == [["=3/4", '=IF(1<2,"a")']]
+
+
 def test_ods_and_html_tables():
     rows = [["id", "name"], ["007", "Ana Lima"]]
     assert cells(ods(rows)) == rows

@@ -67,6 +67,8 @@ ONE_STUDENT = {
     "column.xlsx": lambda: xlsx([[line] for line in TEXT.splitlines()]),
     "across.ods": lambda: ods(list(zip(*PAIRS, strict=True))),
     "00123.xlsx": lambda: xlsx(list(zip(*TYPED.items(), strict=True))),
+    "titled.xlsx": lambda: xlsx([["Paper", ANA], *zip(*TYPED.items(), strict=True)]),
+    "exam_2027_1_late/a.txt": lambda: TEXT,
     "in.zip": lambda: zipped({"inner.zip": zipped({"a.txt": TEXT})}),
 }
 

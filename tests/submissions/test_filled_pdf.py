@@ -66,3 +66,12 @@ def test_a_filled_paper(printed, save, tmp_path):
 @pytest.mark.parametrize(("save", "problem"), [(flattened, "flattened"), (written_over, "outside")])
 def test_answers_outside_the_fields_go_to_review(printed, save, problem, tmp_path):
     assert problem in handed_in(printed, save, tmp_path).problem
+
+
+def test_with_answer_sheets_a_pdf_is_read_as_a_scan(tmp_path):
+    exam = write_exam(tmp_path, 'answer_sheet = true\n[[question]]\ntype = "d-separation"')
+    drawn = draw_class(exam, 1)
+    (paper,) = drawn.key.papers
+    (tmp_path / "scan.pdf").write_bytes(booklet_pdf(paper, drawn.texts[paper.code], drawn.key))
+    *_, sheet = read_submissions([tmp_path / "scan.pdf"], drawn.key)
+    assert (sheet.paper, sheet.page, sheet.problem) == (paper.code, 1, "")

@@ -47,6 +47,7 @@ def test_a_letter_after_such_a_number_is_its_answer(line):
         ("1a: 1/2\n= 0.5", Answer("1/2\n= 0.5")),
         ("1a: 0.5\nsorry, 0.6", Answer("0.5\nsorry, 0.6", "extra-lines")),
         ("1a: 0.5\n# was 0.6\n-----\nThank you very much", Answer("0.5")),
+        ("1a:\nn = 20", Answer("n = 20")),
         ("1a: 0.5\nStudent: 00123", Answer("0.5")),
     ],
 )
