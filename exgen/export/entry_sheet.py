@@ -1,0 +1,45 @@
+"""A workbook for typing in a class's answers. Its cells are Text, so 3/4 is never made a date."""
+
+import io
+
+from xlsxwriter import Workbook
+
+from exgen.model.paper import Key
+
+_WHO = {"student": 14, "name": 30, "paper": 10}
+_ANSWER_WIDTH = 10
+
+
+def entry_rows(key: Key) -> list[tuple[str, ...]]:
+    """The headings, then who each row is for."""
+    labels = {part.id for paper in key.papers for part in paper.parts}
+    in_order = sorted(labels, key=lambda label: (len(label) - label[-1].isalpha(), label))
+    return [(*_WHO, *in_order)] + [
+        (paper.student.id, paper.student.name, paper.code)
+        if paper.student
+        else ("", "", paper.code)
+        for paper in key.papers
+    ]
+
+
+def entry_workbook(key: Key) -> bytes:
+    headings, *rows = entry_rows(key)
+    data = io.BytesIO()
+    with Workbook(data, {"in_memory": True}) as book:
+        text = book.add_format({"num_format": "@"})
+        bold = book.add_format({"num_format": "@", "bold": True, "bottom": 1})
+        grey = book.add_format({"num_format": "@", "bg_color": "#BBBBBB"})
+        sheet = book.add_worksheet("Answers")
+        sheet.freeze_panes(1, len(_WHO))
+        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+        for column, heading in enumerate(headings):
+            sheet.set_column(column, column, _WHO.get(heading, _ANSWER_WIDTH), text)
+            sheet.write_string(0, column, heading, bold)
+        for number, (paper, who) in enumerate(zip(key.papers, rows, strict=True), 1):
+            for column, cell in enumerate(who):
+                sheet.write_string(number, column, cell, text)
+            # Shuffled papers do not all have the same labels.
+            own = {part.id for part in paper.parts}
+            for column, label in enumerate(headings[len(who) :], len(who)):
+                sheet.write_blank(number, column, None, text if label in own else grey)
+    return data.getvalue()
