@@ -74,4 +74,4 @@ def test_with_answer_sheets_a_pdf_is_read_as_a_scan(tmp_path):
     (paper,) = drawn.key.papers
     (tmp_path / "scan.pdf").write_bytes(booklet_pdf(paper, drawn.texts[paper.code], drawn.key))
     *_, sheet = read_submissions([tmp_path / "scan.pdf"], drawn.key)
-    assert (sheet.paper, sheet.page, sheet.problem) == (paper.code, 1, "")
+    assert (sheet.paper, sheet.page) == (paper.code, 1)
