@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import ClassVar
 
-from exgen.answers.expression import UndefinedError, evaluate, names
-from exgen.answers.grammar import parse
+from exgen.answers.expression import UndefinedError, evaluate
+from exgen.answers.grammar import names_in, parse
 from exgen.answers.number import Number
 from exgen.answers.rule import Rule, UnreadableError
 from exgen.answers.typed import folded, tidy
@@ -42,7 +42,7 @@ class YesNo(Rule[bool], frozen=True, tag="yes-no"):
 
     @property
     def inputs(self) -> set[str]:
-        return {name for formula in self.equality or () for name in names(parse(formula))}
+        return {name for formula in self.equality or () for name in names_in(formula)}
 
     def follows(self, reading: bool, earlier: Mapping[str, Fraction]) -> bool:
         values = _values(self.equality or (), earlier)
@@ -80,7 +80,7 @@ class Choice(Rule[str], frozen=True, tag="choice"):
 
     @property
     def inputs(self) -> set[str]:
-        return {name for formula in self.scores for name in names(parse(formula))}
+        return {name for formula in self.scores for name in names_in(formula)}
 
     def follows(self, reading: str, earlier: Mapping[str, Fraction]) -> bool:
         values = _values(self.scores, earlier)

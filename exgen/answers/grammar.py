@@ -97,6 +97,12 @@ def parse(text: str) -> Expr:
     return tree
 
 
+@lru_cache(maxsize=4096)
+def names_in(formula: str) -> frozenset[str]:
+    """The names in a stored formula, found without the cost of parsing it."""
+    return frozenset(re.findall(r"\b[^\W\d]\w*\b(?!\()", formula))
+
+
 def require_names(used: set[str], known: set[str]) -> None:
     for name in sorted(used - known):
         raise GrammarError(f"the formula uses the unknown name '{name}'; {nearest(name, known)}")

@@ -11,7 +11,7 @@ from typing import ClassVar, Literal
 from msgspec.structs import replace
 
 from exgen.answers.expression import UndefinedError, evaluate, names
-from exgen.answers.grammar import parse
+from exgen.answers.grammar import names_in, parse
 from exgen.answers.rule import Rule, UnreadableError
 from exgen.answers.typed import arithmetic, sides
 from exgen.maths.decimals import places, places_for, plain, unit
@@ -134,7 +134,7 @@ class Number(Rule[Values], frozen=True, tag="number"):
 
     @property
     def inputs(self) -> set[str]:
-        return names(parse(self.formula))
+        return set(names_in(self.formula))
 
     def possible(self, value: Fraction) -> bool:
         """Whether later parts can follow through from this wrong value."""

@@ -145,7 +145,7 @@ def _with_values(expr: Expr) -> Expr:
         value = evaluate(earlier.meaning)
         if _is_irrational(earlier.meaning):
             return number(Fraction(plain(value, places_for(value, 9))))
-        return number(value)
+        return number(value) if _is_short(value) else number(value.numerator) / value.denominator
 
     return substitute(expr, shown)
 

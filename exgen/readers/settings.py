@@ -109,4 +109,4 @@ def located(place: object) -> Iterator[None]:
     try:
         yield
     except ExgenError as error:
-        raise ExgenError(f"{place}: {error}") from None
+        raise type(error)(f"{place}: {error}") from None
