@@ -66,7 +66,7 @@ class Wanted:
 def draw(draw: Draw, options: Options) -> Draft:
     usual = options.level(3, 4, 4)
     count = options.statements or len(options.queries) or usual
-    nodes = options.level(5, 6, 7) + (options.sets or count > usual)
+    nodes = options.level(6, 7, 7) if options.sets or count > usual else options.level(5, 6, 7)
     dag = options.dag(draw.dice, nodes, nodes + options.level(-1, 0, 1))
     options.demand(
         any(len(dag.pred[node]) > 1 and dag.succ[node] for node in dag),
