@@ -1,10 +1,4 @@
-"""A build, its decisions and one grades folder: where marks are worked out and doubts settled.
-
->>> desk = Desk("output/exam")                                          # doctest: +SKIP
->>> item = desk.classroom().review[0]                                   # doctest: +SKIP
->>> numbers = desk.decide([Read(text="64.3%", **about(item))])          # doctest: +SKIP
->>> desk.undo(numbers)                                                  # doctest: +SKIP
-"""
+"""A build, its decisions and one grades folder: where marks are worked out and doubts settled."""
 
 import getpass
 from base64 import b64encode
@@ -27,8 +21,9 @@ from exgen.grading.decision_file import (
 from exgen.grading.drafts import Drafts
 from exgen.grading.standing import name_of, seen_in
 from exgen.grading.validity import Validity
-from exgen.html.feedback import doubt_text
+from exgen.html.feedback import doubt_text, feedback_page
 from exgen.model.decision import Decision
+from exgen.model.mark import Result
 from exgen.model.paper import Key
 from exgen.model.receipt import Entry, Receipt, ReviewItem
 from exgen.readers.text import read_bytes
@@ -46,6 +41,7 @@ class Desk:
         self.received = Received(Path(grades) if grades else self.folder.grades)
         self.decision_file = self.folder.root / "decisions.toml"
         self._memo: Memo = {}
+        self._last: tuple[list[bytes], Classroom] | None = None
 
     def require_graded(self) -> None:
         if not self.received.register.exists():
@@ -58,8 +54,13 @@ class Desk:
         """The marks and the review queue as they are now. It writes nothing, and marks again only
         the papers that something has changed for.
         """
-        receipts = self.received.read(self.key)
-        return mark_class(self.key, receipts, self.decisions(), ownership, doubt_text, self._memo)
+        files = (self.received.register, self.decision_file)
+        basis = [path.read_bytes() if path.is_file() else b"" for path in files]
+        if self._last is None or self._last[0] != basis:
+            receipts, decisions = self.received.read(self.key), self.decisions()
+            marked = mark_class(self.key, receipts, decisions, ownership, doubt_text, self._memo)
+            self._last = basis, marked
+        return self._last[1]
 
     def decisions(self) -> list[Decision]:
         """Oldest first. A decision's number is its place here, from 1."""
@@ -101,6 +102,10 @@ class Desk:
             self._check([made[n] for n in left], lambda i: f"decision {left[i]} would then fail")
             remove_decisions(self.decision_file, {n - 1 for n in numbers}, len(made))
         return [made[number] for number in numbers]
+
+    def feedback(self, result: Result, **record: object) -> str:
+        text = self.folder.read_text(result.paper)
+        return feedback_page(result, text, self.picture_uri, **record)
 
     def picture_uri(self, name: str) -> str:
         data = b64encode(read_bytes(self.received.picture(name))).decode()

@@ -7,7 +7,6 @@ from exgen.errors import ExgenError
 from exgen.grading.amendments import parts_under
 from exgen.grading.classroom import Classroom
 from exgen.grading.standing import by_name, in_force
-from exgen.html.feedback import feedback_page
 from exgen.model.decision import Decision, OnAnswer, OnPart, OnSubmission
 from exgen.model.mark import Result
 from exgen.store.build import locked
@@ -27,8 +26,7 @@ def write_feedback(
         if name.rpartition(".")[0] not in marked:
             outputs.remove(name)
     for done, (stem, result) in enumerate(marked.items(), 1):
-        text = desk.folder.read_text(result.paper)
-        page = feedback_page(result, text, desk.picture_uri).encode()
+        page = desk.feedback(result).encode()
         if not outputs.holds(f"{stem}.html", page):
             outputs.remove(f"{stem}.pdf")
             outputs.write(f"{stem}.html", page)
@@ -61,10 +59,8 @@ def explain(build: Place, student: str, *, grades: Place | None = None, pdf: boo
     result = next((r for r in classroom.results if r.paper.code == paper.code), None)
     if result is None:
         raise ExgenError(f"{paper.code} is a spare paper that nobody used")
-    page = feedback_page(
+    page = desk.feedback(
         result,
-        desk.folder.read_text(paper),
-        desk.picture_uri,
         today=now().date().isoformat(),
         entries=[entry for entry in classroom.entries if entry.code == paper.code],
         decisions=list(_concerning(result, classroom, desk.decisions())),

@@ -1,0 +1,105 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from exgen.web.review import review_site
+from exgen.web.server import serving
+from exgen.workflows.desk import Desk
+from exgen.workflows.review import Sitting
+from tests.graded_class import ESSAY, EXAM, Class
+
+OWN = {"Origin": "http://localhost"}
+
+
+@pytest.fixture
+def room(tmp_path):
+    """Two alike doubts, an essay, two versions from one student and a stray file."""
+    room = Class(tmp_path, 5, EXAM + ESSAY)
+    room.hand_in("00001", d="66.7")
+    room.hand_in("00002", d="66.7")
+    room.save("00003.txt", room.text("00003") + "2: <img src=x> Because.")
+    room.hand_in("00004", "a.txt", a="0.1")
+    room.hand_in("00004", "b.txt")
+    room.save("stray.txt", "1a: 0.4")
+    room.grade()
+    return room
+
+
+def site_for(room, language="en"):
+    return review_site(Sitting(Desk(room.build), "Rui"), language)
+
+
+def test_a_whole_review_from_the_keyboard(room, page):
+    def press(key, typed=""):
+        with page.expect_navigation():
+            page.keyboard.press(key)
+            if typed:
+                page.keyboard.type(f"{typed}\n")
+
+    site, path = site_for(room)
+    with serving(site) as address:
+        page.goto(address + path)
+        main = page.locator("main")
+        press("q")
+        press("a", "00005")
+        expect(page.locator(".differs")).to_have_text(["0.1", "2/5"])
+        press("2")
+        expect(main).to_contain_text("2 students gave this answer")
+        press("0")
+        press("u")
+        press("r", "two thirds")
+        expect(page.get_by_role("alert")).to_contain_text("cannot be marked")
+        expect(page.locator("[name=as]")).to_have_value("two thirds")
+        page.fill("[name=as]", "")
+        page.keyboard.press("Escape")
+        press("r", "66.7%")
+        expect(main).to_contain_text("<img src=x> Because.")
+        page.keyboard.type("cSay more.")
+        page.keyboard.press("Escape")
+        press("p", "1,5")
+        expect(main).to_contain_text("Nothing is left")
+        press("w")
+        page.get_by_role("link", name="Sample Student 3").click()
+        expect(page.locator("body")).to_contain_text("Say more.")
+        page.goto(f"{address}{path}report")
+        expect(page.locator("h1")).to_contain_text("Quiz")
+    assert list(room.totals().values()) == [*["final 4"] * 2, "final 5.5", "final 4", "final 1"]
+    assert [decision.who for decision in Desk(room.build).decisions()] == ["Rui"] * 5
+
+
+def test_only_the_page_itself_reads_or_changes_anything(room):
+    site, path = site_for(room)
+    client = site.test_client()
+    case = re.search(r'name="case" value="(\w+)"', client.get(f"/{path}queue").text)[1]
+    form = {"case": case, "do": "ignore", "submission": "stray.txt"}
+    for guess in ("/", "/queue", "/é/queue", f"/{'0' * 32}/report"):
+        assert client.get(guess, follow_redirects=True).status_code == 404
+    for headers in ({}, {"Origin": "null"}, {"Origin": "http://localhost:8000"}):
+        assert client.post(f"/{path}queue", data=form, headers=headers).status_code == 403
+    assert not (room.build / "decisions.toml").exists()
+    assert client.post(f"/{path}queue", data=form, headers=OWN).status_code == 303
+    assert "nothing was saved" in client.post(f"/{path}queue", data=form, headers=OWN).text
+
+
+def test_undo_leaves_what_others_decided_meanwhile(room):
+    sitting = Sitting(Desk(room.build))
+    sitting.settle(sitting.queue()[2].id, {"do": "mark", "points": "1"})
+    room.decide("excuse", "00004")
+    sitting.undo()
+    assert [decision.do for decision in sitting.desk.decisions()] == ["excuse"]
+
+
+def test_the_same_words_under_different_keys_are_settled_apart(tmp_path):
+    room = Class(tmp_path, 2, '[[question]]\ntype = "bayes-table"')
+    room.table("00001,about half,,,", "00002,about half,,,")
+    room.grade()
+    assert [len(case.items) for case in Sitting(Desk(room.build)).queue()] == [1, 1]
+
+
+@pytest.mark.parametrize("language", ["pt-PT", "pt-BR"])
+def test_every_page_is_worded_in_portuguese(room, language):
+    site, path = site_for(room, language)
+    for name in ("", *(f"queue?at={place}" for place in range(4))):
+        shown = site.test_client().get(f"/{path}{name}")
+        assert shown.status_code == 200 and "Relatório" in shown.text
