@@ -32,7 +32,7 @@ MAX_LENGTH = 20_000
 PLACE = re.compile(r"\{\{([^{}]*)\}\}")
 
 _PICTURE_TYPES = {"PNG": "png", "JPEG": "jpeg", "MPO": "jpeg"}
-# In TOML's double quotes, \frac starts with a form feed, \times with a tab and \neg with a new line.
+# In TOML's double quotes, \frac starts with a form feed, \times with a tab, and so on.
 _LOST_BACKSLASH = re.compile(r"[\b\f][a-z]+|(\t(imes|heta|ext|au|ilde)|\n(eg|eq|ot)|\r(ight|ho))\b")
 _SVG_ROOT = "{http://www.w3.org/2000/svg}svg"
 # Stands for a value while the text is parsed. Its ends are digits, as a price's are in R$5.

@@ -25,10 +25,9 @@ from exgen.questions.parameters import (
     condition,
     is_condition,
     require_storable,
-    within,
 )
 from exgen.questions.steps import Step, numeric, yes_no
-from exgen.readers.settings import Exact, Settings, Text
+from exgen.readers.settings import Exact, Settings, Text, located
 
 LOG_TOLERANCE = Fraction(1, 100)
 
@@ -66,13 +65,13 @@ class OwnPart(Settings):
         return self
 
     def key(self, scope: Scope) -> Expr | Condition:
-        with within(f"part '{self.name}', answer"):
+        with located(f"part '{self.name}', answer"):
             return self._read(self.answer, scope)
 
     def slips(self, scope: Scope) -> dict[str, Any]:
         slips = {}
         for name, mistake in self.mistakes.items():
-            with within(f"part '{self.name}', mistake '{name}'"):
+            with located(f"part '{self.name}', mistake '{name}'"):
                 slips[name] = self._read(mistake.answer, scope)
         return slips
 
@@ -97,8 +96,8 @@ class Writer:
         if words is None:
             return ""
         formulas = [f for text in words.wordings.values() for f in PLACE.findall(text)]
-        with within(place):
-            values = {f: evaluate(bound(f.strip(), self.scope)) for f in formulas}
+        with located(place):
+            values = {f: evaluate(bound(f, self.scope)) for f in formulas}
         return Markdown(words, self.materials.find, values, inline)
 
 

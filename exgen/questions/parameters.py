@@ -2,8 +2,7 @@
 
 import operator
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -24,6 +23,7 @@ from exgen.answers.expression import (
     unfold,
 )
 from exgen.answers.grammar import GrammarError, parse, require_names
+from exgen.answers.typed import sides
 from exgen.errors import ExgenError
 from exgen.questions.dice import Dice
 from exgen.readers.settings import Exact, Settings
@@ -119,7 +119,7 @@ def draw_parameter(name: str, parameter: Parameter, scope: Scope, dice: Dice) ->
 def bound(text: str, scope: Scope) -> Expr:
     """The formula, with each name meaning what the scope says."""
     try:
-        expr = parse(text)
+        expr = parse("=".join(sides(text)))  # This makes signs such as × and – plain.
     except GrammarError as error:
         raise ExgenError(f"{error}{_likely_cause(text)}") from None
     require_names(names(expr), set(scope))
@@ -137,9 +137,7 @@ def require_storable(expr: Expr) -> None:
 def _likely_cause(text: str) -> str:
     if "{{" in text or "\\" in text or "$" in text:
         return "; a formula is plain arithmetic, with no braces or LaTeX"
-    if re.search(r"\d,\d", text):
-        return "; decimals take a point here"
-    return "; a power is written a^b" if "**" in text else ""
+    return "; decimals take a point here" if re.search(r"\d,\d", text) else ""
 
 
 @dataclass(frozen=True)
@@ -163,14 +161,4 @@ def condition(text: str, scope: Scope) -> Condition:
     if not is_condition(text) or re.search(r"\s(and|or)\s", text):
         raise ExgenError(f"'{text}' must be one comparison, such as a < b or 0 < a <= 1")
     pieces = _SIGN.split(text)
-    sides = tuple(bound(side.strip(), scope) for side in pieces[::2])
-    return Condition(sides, tuple(pieces[1::2]))
-
-
-@contextmanager
-def within(place: str) -> Iterator[None]:
-    """As `located`, but a value that is undefined still rejects only the one try."""
-    try:
-        yield
-    except ExgenError as error:
-        raise type(error)(f"{place}: {error}") from None
+    return Condition(tuple(bound(side, scope) for side in pieces[::2]), tuple(pieces[1::2]))

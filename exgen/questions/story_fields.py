@@ -38,10 +38,10 @@ def _open_probability(value: Fraction) -> Fraction:
 Chance = Annotated[Exact, AfterValidator(_open_probability)]
 
 
-def plausible(dice: Dice, ends: Range) -> Fraction:
+def plausible(dice: Dice, ends: Range, coarsest: int = 20) -> Fraction:
     """A probability in the range, in the roundest steps that leave four values to draw from."""
     low, high = ends
-    for step in (Fraction(1, 20), Fraction(1, 100), Fraction(1, 1000), Fraction(1, 10_000)):
+    for step in (Fraction(1, parts) for parts in (coarsest, 100, 1000, 10_000)):
         if high - low >= 4 * step:
             return dice.multiple(step, max(low, step), min(high, 1 - step))
     return (low + high) / 2

@@ -29,7 +29,9 @@ class Options(StoryOptions):
 def draw(draw: Draw, options: Options) -> Draft:
     dice = draw.dice
     name, story = draw.story(CauseStory, options.story, lambda story: len(story.causes) == 2)
-    hit, false_hit = options.likelihoods or [plausible(dice, c.likelihood) for c in story.causes]
+    # Two numbers make the whole question, so hundredths are needed for papers to differ.
+    drawn = [plausible(dice, cause.likelihood, coarsest=100) for cause in story.causes]
+    hit, false_hit = options.likelihoods or drawn
     thresholds = [Fraction(1, 2)] if options.difficulty == "easy" else _THRESHOLDS
     threshold = options.threshold or dice.pick(thresholds)
     observations = options.level(1, 1, 2)

@@ -23,9 +23,8 @@ from exgen.questions.parameters import (
     condition,
     draw_parameter,
     is_drawn,
-    within,
 )
-from exgen.readers.settings import Text
+from exgen.readers.settings import Text, located
 
 TRIALS = 400
 # What happens in fewer trials than this is too rare to be drawn for every student.
@@ -113,15 +112,15 @@ def draw(draw: Draw, options: Options) -> Draft:
 def _trial(options: Options, dice: Dice) -> Trial:
     parameters: dict[str, Expr] = {}
     for name, parameter in options.parameters.items():
-        with within(f"parameters, {name}"):
+        with located(f"parameters, {name}"):
             parameters[name] = draw_parameter(name, parameter, parameters, dice)
     for text in options.conditions:
-        with within("conditions"):
+        with located("conditions"):
             require(condition(text, parameters).holds, f"'{text}' fails")
     scope, numbers, verdicts = dict(parameters), {}, []
     for part in options.part:
         key = part.key(scope)
-        with within(f"part '{part.name}'"):
+        with located(f"part '{part.name}'"):
             if isinstance(key, Condition):
                 verdicts.append(key.holds)
                 continue

@@ -108,9 +108,11 @@ def _drawn(draw: Draw, options: Options) -> tuple[str, ClassifierStory, Counts, 
     dice, size = draw.dice, options.features or options.level(2, 3, 4)
     name, story = draw.story(ClassifierStory, options.story, lambda s: len(s.features) >= size)
     totals = options.level((20, 25, 30, 40), (40, 50, 60), (30, 40, 50))
-    counts = draw_counts(dice, story, options.total or dice.pick(totals), size)
-    if story.prior[0] <= Fraction(2, 5) and story.prior[1] >= Fraction(3, 5):
-        require((counts.positive > counts.negative) == positive_larger, "the other class is larger")
+    low, high = story.prior
+    if low <= Fraction(2, 5) and high >= Fraction(3, 5):
+        low, high = (Fraction(1, 2), high) if positive_larger else (low, Fraction(1, 2))
+    narrowed = story.model_copy(update={"prior": (low, high)})
+    counts = draw_counts(dice, narrowed, options.total or dice.pick(totals), size)
     # The zero goes to a feature that the story makes uncommon in that class, where there is one.
     rare = max(
         dice.shuffled(counts.columns),

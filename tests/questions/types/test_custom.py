@@ -53,6 +53,7 @@ def test_numbers_and_verdicts_follow_through(tmp_path):
         ("binomial(10, n)", 'scale = "count"', "45", "45.1"),
         ("-sqrt(n)", 'scale = "real"', "-1.41", "1.41"),
         ("ln(a)", 'scale = "log"\nwithin = 0.1', "-1.3", "-1.31"),
+        ("(1 – a) × a²", "", "0.063", "0.21"),
         ("a^0.123456789", "", "0.862", "0.87"),
         ("a*p + b", 'unknowns = ["p"]', "(3p + 7)/10", "p"),
     ],
