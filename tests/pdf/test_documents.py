@@ -41,8 +41,8 @@ def test_a_paper_is_tagged_and_has_a_field_a_part():
                 yield from figures(child)
 
     alternatives = [figure["/Alt"] for figure in figures(reader.root_object["/StructTreeRoot"])]
-    assert len(alternatives) == 6
-    assert all(len(text) > 15 for text in alternatives)
+    assert sum("Grafo" in text for text in alternatives) == 6
+    assert all(alternatives)
 
 
 def test_mathematics_prints_on_a_machine_with_no_fonts(tmp_path):

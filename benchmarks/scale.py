@@ -1,0 +1,58 @@
+"""Every command at several class sizes: python benchmarks/scale.py --students 30 300 3000"""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from timing import EXAMS, EXGEN, Timing, machine, timed, write_answers, write_roster
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--exam", type=Path, default=EXAMS / "midterm.toml")
+    parser.add_argument("--students", type=int, nargs="+", default=[30, 300])
+    parser.add_argument("--no-solutions", action="store_true")
+    options = parser.parse_args()
+    rows: dict[str, list[str]] = {}
+    for students in options.students:
+        with TemporaryDirectory() as scratch:
+            for job, timing in term(options.exam, students, options.no_solutions, Path(scratch)):
+                rows.setdefault(job, []).append(f"{timing.wall:.2f} s, {timing.megabytes:.0f} MB")
+                print(students, job, timing, file=sys.stderr)
+    print(f"{options.exam.name}; wall time and the largest process; {machine()}\n")
+    print(
+        f"| Job | {' | '.join(map(str, options.students))} |\n{'|---' * (len(options.students) + 1)}|"
+    )
+    for job, cells in rows.items():
+        print(f"| {job} | {' | '.join(cells)} |")
+
+
+def term(
+    exam: Path, students: int, no_solutions: bool, scratch: Path
+) -> Iterator[tuple[str, Timing]]:
+    out, roster = scratch / "build", scratch / "class.csv"
+    build = [*EXGEN, "build", exam, "--roster", roster, "--out", out]
+    build += ["--no-solutions"] * no_solutions
+    write_roster(roster, students)
+    yield "build", timed(build)
+    write_roster(roster, students + 1)
+    yield "build, one late student", timed(build)
+    yield "print", timed([*EXGEN, "print", out])
+    yield "entry-sheet", timed([*EXGEN, "entry-sheet", out])
+    answers = write_answers(out, scratch / "answers")
+    yield "grade", timed([*EXGEN, "grade", out, answers])
+    script = "import exgen, sys; exgen.grade(sys.argv[1], sys.argv[2], out=sys.argv[3])"
+    yield (
+        "`exgen.grade` from Python",
+        timed([sys.executable, "-c", script, out, answers, scratch / "g"]),
+    )
+    yield "grade again", timed([*EXGEN, "grade", out])
+    yield "explain", timed([*EXGEN, "explain", out, "00001"])
+    for lms in ("moodle", "canvas"):
+        yield f"export to {lms}", timed([*EXGEN, "export", out, "--to", lms])
+
+
+if __name__ == "__main__":
+    main()
