@@ -83,6 +83,10 @@ class Field(Struct, frozen=True):
     grid: Grid | None = None
 
     @property
+    def bubbles(self) -> list[Bubble]:
+        return [bubble for group in self.groups for bubble in group.bubbles]
+
+    @property
     def options(self) -> tuple[Bubble, ...]:
         return self.groups[0].bubbles if self.kind in ("one", "many") else ()
 
@@ -181,7 +185,7 @@ def _grid_field(label: str, grid: Grid) -> Field:
 def _option_field(label: str, kind: Literal["one", "many"], options: tuple[str, ...]) -> Field:
     # Room to write one option again, or several.
     room = 9 if kind == "one" else 22
-    bubbles = []
+    bubbles: list[Bubble] = []
     x, y, right = float(_LABEL), _OPTION_LINE / 2, 0.0
     for option in options:
         if bubbles and x + option_width(option) > WIDTH - room:

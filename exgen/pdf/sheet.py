@@ -95,7 +95,7 @@ def _field(field: Field, language: Language) -> str:
     say = wording_for(language).say
     dashes = "" if field.kind == "written" else "0.15 w [0.7 0.7] 0 d "
     drawn = f"q {dashes}{rectangle(field.writing)}S Q\n"
-    drawn += "".join(circle(b.x, b.y, sheet.RADIUS) for g in field.groups for b in g.bubbles)
+    drawn += "".join(circle(b.x, b.y, sheet.RADIUS) for b in field.bubbles)
     if field.grid:
         label = field.label or say("sheet", "id")
         drawn += lettering(label, 0, 3.1, _LABEL_SIZE, field.width)

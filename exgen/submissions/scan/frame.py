@@ -18,6 +18,7 @@ MARGIN = 4
 _WHOLE = Box(0, 0, sheet.WIDTH, sheet.HEIGHT).grown(MARGIN)
 _CENTRES = np.array([(c.x + c.width / 2, c.y + c.height / 2) for c in sheet.CORNERS], np.float32)
 _SEARCH_PIXELS = 1000
+_QR = zxingcpp.barcode_formats_from_str("QRCode")
 
 
 def find_sheet(grey: Picture) -> tuple[PageCode, Picture] | None:
@@ -32,17 +33,17 @@ def find_sheet(grey: Picture) -> tuple[PageCode, Picture] | None:
 
 
 def page_codes(grey: Picture) -> list[PageCode]:
-    found = zxingcpp.read_barcodes(grey, formats=zxingcpp.BarcodeFormat.QRCode, try_rotate=False)
+    found = zxingcpp.read_barcodes(grey, formats=_QR, try_rotate=False)
     return [code for barcode in found if (code := PageCode.read(barcode.text))]
 
 
 def has_corners(grey: Picture) -> bool:
-    return len(_corner_marks(grey)) >= 3
+    return next(_frames(grey), None) is not None
 
 
-def pixels(box: Box, dx: float = 0, dy: float = 0) -> tuple[slice, slice]:
-    """The part of a flat sheet that shows the box, moved by (dx, dy) millimetres."""
-    x, y = (box.x + dx + MARGIN) * SCALE, (box.y + dy + MARGIN) * SCALE
+def pixels(box: Box) -> tuple[slice, slice]:
+    """The part of a flat sheet that shows the box."""
+    x, y = (box.x + MARGIN) * SCALE, (box.y + MARGIN) * SCALE
     return (
         slice(max(round(y), 0), round(y + box.height * SCALE)),
         slice(max(round(x), 0), round(x + box.width * SCALE)),
@@ -68,12 +69,19 @@ def _view(grey: Picture, to_picture: Picture, box: Box, scale: int) -> Picture:
 def _frames(grey: Picture) -> Iterator[Picture]:
     """Four corners, clockwise and likeliest first. One may be lost, to a staple or a thumb."""
     marks = _corner_marks(grey)
-    whole = [np.array(four) for four in combinations(marks, 4)]
-    completed = [_completed(np.array(three)) for three in combinations(marks, 3)]
-    for frames in (whole, completed):
-        hulls = [cv2.convexHull(frame.astype(np.float32)).reshape(-1, 2) for frame in frames]
-        shaped = [hull for hull in hulls if len(hull) == 4 and _is_frame(hull)]
-        yield from sorted(shaped, key=cv2.contourArea, reverse=True)[:3]
+    for count in (4, 3):
+        frames = (_frame(np.array(chosen)) for chosen in combinations(marks, count))
+        yield from sorted((f for f in frames if f is not None), key=cv2.contourArea)[:-4:-1]
+
+
+def _frame(marks: Picture) -> Picture | None:
+    """The corners, if the marks have a frame's shape and are of the right size for it."""
+    centres = marks[:, :2] if len(marks) == 4 else _completed(marks[:, :2])
+    corners = cv2.convexHull(centres.astype(np.float32)).reshape(-1, 2)
+    sides = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1)
+    expected = cv2.contourArea(corners) * sheet.CORNER**2 / cv2.contourArea(_CENTRES)
+    sized = all(expected / 2.2 < area < expected * 2.2 for area in marks[:, 2])
+    return corners if len(corners) == 4 and sides.min() > 0.3 * sides.max() and sized else None
 
 
 def _completed(three: Picture) -> Picture:
@@ -82,27 +90,16 @@ def _completed(three: Picture) -> Picture:
     return np.vstack([three, three.sum(axis=0) - 2 * three[opposite_sides.argmax()]])
 
 
-def _is_frame(corners: Picture) -> bool:
-    sides = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1)
-    return bool(sides.min() > 0.3 * sides.max())
-
-
-def _corner_marks(grey: Picture) -> list[Picture]:
-    """The centres of the largest solid black squares."""
+def _corner_marks(grey: Picture) -> list[list[float]]:
+    """The x, y and area of the largest black blocks. Those at the edge are the table beneath."""
     small = shrunk(grey, _SEARCH_PIXELS)
     size = max(small.shape)
     black = (levelled(small, size // 25) < 128).astype(np.uint8)
-    thick = np.ones((size // 250 | 1,) * 2, np.uint8)
-    contours, _ = cv2.findContours(
-        cv2.morphologyEx(black, cv2.MORPH_OPEN, thick), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE
-    )
-    squares = []
-    for contour in contours:
-        moments = cv2.moments(contour)
-        area = moments["m00"]
-        _, (width, height), _ = cv2.minAreaRect(contour)
-        if area > max((size / 130) ** 2, 0.85 * width * height, 0.4 * max(width, height) ** 2):
-            centre = np.array([moments["m10"], moments["m01"]]) / area
-            squares.append((area, (centre + 0.5) * grey.shape[::-1] / small.shape[::-1] - 0.5))
-    squares.sort(key=lambda square: -square[0])
-    return [centre for _, centre in squares[:7]]
+    thick = cv2.morphologyEx(black, cv2.MORPH_OPEN, np.ones((size // 250 | 1,) * 2, np.uint8))
+    _, _, blocks, centres = cv2.connectedComponentsWithStats(thick)
+    left, top, width, height, area = blocks.T
+    inside = (left > 0) & (top > 0) & (left + width < small.shape[1]) & (top + height < len(small))
+    solid = inside & (area > 0.4 * np.maximum(width, height) ** 2) & (area > (size / 130) ** 2)
+    enlarged = np.divide(grey.shape, small.shape)[::-1]
+    marks = np.column_stack([(centres + 0.5) * enlarged - 0.5, area * enlarged.prod()])[solid]
+    return sorted(marks.tolist(), key=lambda mark: -mark[2])[:7]

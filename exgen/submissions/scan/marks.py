@@ -25,22 +25,19 @@ _DIGIT = 0.35
 
 @dataclass(frozen=True)
 class Hand:
-    """What is usual on one page: for a mark, and for the printed digit in a clean bubble."""
+    """The usual mark on one page."""
 
     amount: float
     depth: float
-    middle: float
 
     @classmethod
     def of(cls, inks: Sequence[Ink]) -> "Hand":
         amount = np.concatenate([ink.amount for ink in inks])
         depth = np.concatenate([ink.depth for ink in inks])
-        middles = [value for ink in inks if ink.digits for value in ink.middle]
-        middle = float(np.quantile(middles, 0.75)) if middles else 1
         marked = (amount > 0.04) & (depth > 0.3)
         if not marked.any():
-            return cls(0, 0, middle)
-        return cls(float(np.median(amount[marked])), float(np.median(depth[marked])), middle)
+            return cls(0, 0)
+        return cls(float(np.median(amount[marked])), float(np.median(depth[marked])))
 
 
 @dataclass(frozen=True)
@@ -53,7 +50,7 @@ def read_field(field: Field, ink: Ink, hand: Hand) -> Reading:
     written = ink.writing > _WRITING
     if field.kind == "written":
         return Reading(Answer("", HANDWRITTEN if written else "" if ink.seen else UNCLEAR))
-    clear, unclear = _judged(ink, hand)
+    clear, unclear = _judged(field, ink, hand)
     flags = iter(clear)
     chosen = [[bubble for bubble in group.bubbles if next(flags)] for group in field.groups]
     typed = _typed(field, [[bubble.text for bubble in group] for group in chosen])
@@ -68,13 +65,34 @@ def read_field(field: Field, ink: Ink, hand: Hand) -> Reading:
     return Reading(Answer(typed), marked)
 
 
-def _judged(ink: Ink, hand: Hand) -> tuple[Picture, Picture]:
+def _judged(field: Field, ink: Ink, hand: Hand) -> tuple[Picture, Picture]:
     """Which bubbles are clearly marked, and which are neither that nor clean."""
-    clear = (ink.amount > max(0.04, 0.35 * hand.amount)) & (ink.depth > max(0.3, 0.6 * hand.depth))
-    touched = (ink.amount > max(0.025, 0.08 * hand.amount)) | (ink.middle > hand.middle + 0.2)
+    clear = _clear(ink, hand)
+    touched = ink.amount > max(0.025, 0.08 * hand.amount)
+    answered = np.repeat(
+        [marks.any() and field.kind != "many" for marks in _by_group(field, clear)],
+        [len(group.bubbles) for group in field.groups],
+    )
+    # With no other mark in its group, even a trace may be the answer. Dust is darker for its size.
+    traced = ~answered & (ink.depth > 0.16) & (ink.amount > 0.08 * (ink.depth - 0.12))
     # A cross through a filled bubble, or a ring drawn round an empty one.
-    struck = (ink.around > 0.3) & ((ink.amount > 0.9 * ink.depth) | ~clear)
-    return clear, (touched & ~clear) | struck
+    struck = (ink.around > 0.3) & np.where(clear, ink.amount > 0.65 * ink.depth, ~answered)
+    return clear, ((touched | traced) & ~clear) | struck
+
+
+def _clear(ink: Ink, hand: Hand) -> Picture:
+    # A mark as dark as the others may be much smaller than they are.
+    least = np.where(ink.depth > 0.85 * hand.depth, 0.2, 0.4)
+    if hand.depth > 0.96 and max(ink.digits, default=0) <= _DIGIT:
+        # A one-bit scan has no light marks, only broken ones, and no writing vouches for these.
+        least = np.where(ink.depth > 0.99 * hand.depth, least, 0.65)
+    large = ink.amount > np.maximum(least * hand.amount, 0.04)
+    clear: Picture = large & (ink.depth > max(0.3, 0.6 * hand.depth))
+    return clear
+
+
+def _by_group(field: Field, values: Picture) -> list[Picture]:
+    return np.split(values, np.cumsum([len(group.bubbles) for group in field.groups])[:-1])
 
 
 def _typed(field: Field, chosen: list[list[str]]) -> str | None:

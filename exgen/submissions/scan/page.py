@@ -11,6 +11,7 @@ from exgen.errors import ExgenError
 from exgen.model import sheet
 from exgen.model.sheet import Box, PageCode, Placed, SheetLayout
 from exgen.model.submission import Answer, Submission
+from exgen.submissions.scan.fit import Fit, fit_field
 from exgen.submissions.scan.frame import MARGIN, SCALE, find_sheet, has_corners, page_codes, pixels
 from exgen.submissions.scan.ink import darkness, measure
 from exgen.submissions.scan.marks import Hand, Reading, read_field
@@ -39,7 +40,9 @@ def read_pages(
 
 def read_page(grey: Picture, source: str, exam: str, layout_of: LayoutOf) -> Submission:
     found = find_sheet(grey)
-    codes = [found[0]] if found else page_codes(grey)
+    codes = {*page_codes(grey), *([found[0]] if found else [])}
+    if sum(code.page > 0 for code in codes) > 1:
+        return _unread(grey, source, "several answer sheets are in this picture; scan each alone")
     # A sheet may be photographed lying on its questions.
     code = max(codes, key=lambda code: code.page, default=None)
     layout = layout_of(code.paper) if code and code.exam == exam else None
@@ -86,24 +89,24 @@ def _picture(picture: Picture) -> dict[str, bytes]:
 
 def _read_sheet(page: Submission, flat: Picture, fields: Sequence[Placed]) -> Submission:
     dark = darkness(flat)
-    inks = [measure(dark, placed) for placed in fields]
+    fits = {placed.field: fit_field(dark, placed) for placed in fields}
+    inks = [measure(dark, field, fit) for field, fit in fits.items()]
     if sum(ink.seen for ink in inks) <= len(inks) / 2:
         problem = "this answer sheet is too bent, blurred or faint to read; scan it again"
         return replace(page, problem=problem, images=_picture(flat))
     hand = Hand.of(inks)
     shown = cv2.cvtColor(flat, cv2.COLOR_GRAY2BGR)
     answers, images = {}, {}
-    for placed, ink in zip(fields, inks, strict=True):
-        field = placed.field
+    for (field, fit), ink in zip(fits.items(), inks, strict=True):
         reading = read_field(field, ink, hand)
         answer = reading.answer
-        outline = Box(ink.x, ink.y, field.width, field.height)
+        outline = fit.box(Box(0, 0, field.width, field.height))
         if answer.doubt:
             answer = replace(answer, image=field.label or "id")
             images[answer.image] = jpeg(flat[pixels(outline.grown(3))], 70)
         if answer.typed or answer.doubt:
             answers[field.label] = answer
-        _show(shown, outline, reading)
+        _show(shown, fit, outline, reading)
     page = replace(page, images=images | _picture(shown))
     return _with_answers(page, answers, answers.pop("", Answer("")))
 
@@ -118,10 +121,10 @@ def _with_answers(page: Submission, answers: dict[str, Answer], student: Answer)
     return replace(page, student=student.typed)
 
 
-def _show(picture: Picture, outline: Box, reading: Reading) -> None:
+def _show(picture: Picture, fit: Fit, outline: Box, reading: Reading) -> None:
     """Ring each mark that was read, and frame an answer that a person must read."""
     for bubble in reading.marked:
-        x, y = (round((at + MARGIN) * SCALE) for at in (outline.x + bubble.x, outline.y + bubble.y))
+        x, y = (round((at + MARGIN) * SCALE) for at in fit.points(np.array([bubble.x, bubble.y])))
         cv2.circle(picture, (x, y), round((sheet.RADIUS + 0.6) * SCALE), _READ, 3)
     if reading.answer.doubt:
         rows, columns = pixels(outline.grown(0.8))
