@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import product
 from typing import Any, Literal, assert_never
 
 from markupsafe import Markup
@@ -12,7 +13,7 @@ from exgen.answers.formula import Formula
 from exgen.answers.grammar import parse
 from exgen.answers.graphs import IMPOSSIBLE, EquivalentGraph, Factorisation, Order, Separator
 from exgen.answers.members import EMPTY, Members
-from exgen.answers.number import Number
+from exgen.answers.number import DIGITS, TOLERANCE, Number
 from exgen.answers.rule import Rule
 from exgen.answers.written import Written
 from exgen.export.distractors import GraphRule, arcs_text, options_for
@@ -25,6 +26,8 @@ from exgen.questions.dice import Dice
 
 # For a formula's unknowns: probabilities first, then whole numbers for one like 2^n.
 _POINTS = [Fraction(n, 100) for n in (30, 70, 15, 85, 40, 65, 500, 700, 300, 600, 400, 900)]
+# A tolerance and significant digits. The finer is for a mistake that is close to the key.
+_PRECISIONS = ((TOLERANCE, DIGITS), (Fraction(1, 10_000), 4))
 _LONG_DENOMINATOR = 10**30
 
 
@@ -97,21 +100,20 @@ def _number(
 
 def _formula(gap: Gap, rule: Formula, decimals: int, wording: Wording) -> Gap | None:
     """Asks for its value at the first point that tells it from every known mistake."""
-    found = []
-    for start in range(len(_POINTS)):
+    irrational = None
+    for start, (tolerance, digits) in product(range(len(_POINTS)), _PRECISIONS):
         point = dict(zip(rule.unknowns, _POINTS[start:] + _POINTS, strict=False))
         try:
             value = evaluate(parse(rule.formula), point)
             slips = {name: evaluate(parse(text), point) for name, text in gap.part.mistakes.items()}
         except UndefinedError:
             continue
-        number = Number(value, "", "real", rational=value.denominator < _LONG_DENOMINATOR)
-        if value not in point.values():
-            asked = _number(replace(gap, point=point), number, slips, decimals, wording)
-            if asked and number.rational:
-                return asked
-            found.append(asked)
-    return next(filter(None, found), None)
+        number = Number(value, "", "real", tolerance, digits, value.denominator < _LONG_DENOMINATOR)
+        asked = _number(replace(gap, point=point), number, slips, decimals, wording)
+        if asked and number.rational:
+            return asked
+        irrational = irrational or asked
+    return irrational
 
 
 def _listed(rule: Choice | Members, words: PartText, wording: Wording) -> dict[str, str]:

@@ -43,8 +43,7 @@ def practice_site(practice: Practice, default: Language) -> Flask:
 
     @app.get("/")
     def topics() -> str:
-        texts = {name: practice.variant(name, "", language())[1] for name in practice.offered}
-        return page("topics.html", texts=texts)
+        return page("topics.html", topics=practice.titles[language()])
 
     @app.route("/<name>", methods=["GET", "POST"])
     def question(name: str) -> ResponseReturnValue:

@@ -10,7 +10,7 @@ from threading import Lock
 from exgen.errors import ExgenError, nearest
 from exgen.exam.exam import Exam, Slot, read_exam
 from exgen.exam.papers import draw_question
-from exgen.model.language import Language
+from exgen.model.language import LANGUAGES, Language
 from exgen.model.paper import Part, Question
 from exgen.model.text import QuestionText
 from exgen.readers.text import read_text
@@ -36,6 +36,11 @@ class Practice:
         self._seed = f"practice {secret}"
         self._drawing = Lock()
         self.variant = lru_cache(_VARIANTS_KEPT)(self._variant)
+        # Drawing these now also compiles the wording, so the first students do not wait for that.
+        self.titles = {
+            language: {name: self.variant(name, "", language)[1].title for name in self.offered}
+            for language in LANGUAGES
+        }
 
     def _variant(self, name: str, code: str, language: Language) -> tuple[Question, QuestionText]:
         """A code gives the same numbers in every language."""

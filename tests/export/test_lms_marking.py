@@ -12,7 +12,7 @@ from markupsafe import Markup
 from exgen.maths.decimals import fixed, places_for, rounded
 from exgen.questions.registry import built_in_types
 from exgen.workflows.export import export_quiz
-from tests.export.lms_readers import read_canvas, read_moodle
+from tests.export.lms_readers import MoodleBox, read_canvas, read_moodle
 from tests.support import draw_class, write_exam
 
 TYPES = sorted(set(built_in_types()) - {"choice", "custom", "open"})
@@ -32,7 +32,8 @@ def answered(exam, folder):
     for paper in drawn.key.papers:
         for question in paper.questions:
             items = categories[f"top/Quiz [{drawn.key.exam}]/{question.id}"]
-            cloze = items[f"{question.id} {paper.code}"]
+            if not (cloze := items.get(f"{question.id} {paper.code}")):
+                continue  # An earlier paper has the same variant.
             weights = sum(box.weight for box in cloze.boxes)
             prompts = cloze.text.split('<div style="margin-top:1em">')[1:]
             for part, box, prompt in zip(question.parts, cloze.boxes, prompts, strict=True):
@@ -60,7 +61,7 @@ def inner_ends(rule):
 def check_number(part, lms, prompt, box):
     def mark(value, decimals=14):
         typed = fixed(rounded(value, decimals) * 10**shift, 14)
-        return {box.mark(typed), box.mark(typed, False) if lms == "canvas" else box.mark(typed)}
+        return {box.mark(typed)} | ({box.mark(typed, rounding=False)} if lms == "canvas" else set())
 
     value, shift = number_asked(part.answer, prompt)
     assert mark(value) == {1}
@@ -73,10 +74,11 @@ def check_number(part, lms, prompt, box):
             assert mark(value, decimals) == {0}
     for mistake in part.mistakes.values():
         slip, _ = number_asked(mistake, prompt)
-        exact = part.kind == "number" and part.rule.scale in ("count", "log")
-        for decimals in (14,) if exact else (14, places_for(slip, 2), places_for(slip, 3)):
-            if rounded(slip, max(decimals, 0)) not in (0, 1) or decimals == 14:
-                assert mark(slip, max(decimals, 0)) == {0}
+        assert mark(slip) == {0}
+        for digits in re.findall(r"at least (\d) significant", prompt):
+            decimals = max(places_for(slip, int(digits)), 0)
+            assert mark(slip, decimals) == {0} or rounded(slip, decimals) == 1
+            assert mark(value, max(places_for(value, int(digits)), 0)) == {1} or value > 0.99
 
 
 def check_options(part, box):
@@ -100,7 +102,7 @@ def check_options(part, box):
 
     assert box.mark(ticks(part.answer)) == pytest.approx(1)
     assert all(box.mark(ticks(mistake)) < 0.99 for mistake in part.mistakes.values())
-    if type(box).__name__ == "MoodleBox":
+    if isinstance(box, MoodleBox):
         for pair in combinations(rule.options, 2):
             share = rule.share(frozenset(pair))
             assert box.mark(ticks(", ".join(pair))) == pytest.approx(float(share), abs=1e-6)
@@ -127,4 +129,4 @@ def test_keys_earn_full_marks_and_mistakes_do_not(tmp_path, kind):
         else:
             check_options(part, box)
         checked += 1
-    assert checked >= 2 * PAPERS * len(levels)
+    assert checked >= 2 * (PAPERS - 1) * len(levels)

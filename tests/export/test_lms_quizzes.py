@@ -135,6 +135,32 @@ part = [
     assert result.notes[0].startswith("Left out") and "custom-1, part 'huge'" in result.notes[0]
 
 
+@pytest.mark.parametrize(
+    ("formula", "mistake", "point", "digits", "value"),
+    [
+        ("1 - p", "p", "0.3", 2, "0.7"),
+        ("p / (p + 0.001 * (1 - p))", "p / (p + 0.001)", "0.3", 4, "0.9977"),
+        ("2^p - 1", "2^p", "5", 2, "31"),
+    ],
+)
+def test_a_formula_is_asked_at_a_point(tmp_path, formula, mistake, point, digits, value):
+    question = f"""[[question]]
+type = "custom"
+[[question.part]]
+name = "f"
+prompt = "Find it."
+answer = "{formula}"
+unknowns = ["p"]
+mistakes.slip = {{ answer = "{mistake}", feedback = "No." }}
+"""
+    item = only_item(exported(tmp_path, "moodle", question)[1])
+    assert (
+        f"p = {point}. Type a decimal, rounded to at least {digits}"
+        in Markup(item.text).striptags()
+    )
+    assert item.boxes[0].mark(value) == 1
+
+
 def test_a_text_too_long_for_canvas_is_refused(tmp_path):
     with pytest.raises(ExgenError, match="Canvas takes 16384"):
         exported(tmp_path, "canvas", f'[[question]]\ntype = "open"\nprompt = "{"why " * 4200}"')
