@@ -124,4 +124,4 @@ def _logo(exam: Exam) -> str:
     if not exam.settings.logo:
         return ""
     uri = picture_uri(exam.materials.find(exam.settings.logo))
-    return Markup('<img class="logo" alt="" src="{}">').format(uri)
+    return Markup('<img class="logo" alt="Logo" src="{}">').format(uri)

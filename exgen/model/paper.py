@@ -101,6 +101,10 @@ class Key(Struct, frozen=True, kw_only=True):
     question_ids: tuple[str, ...]
     papers: tuple[Paper, ...] = ()
 
+    def has_sheet(self, paper: Paper) -> bool:
+        """A sheet cannot be enlarged, so a paper in large print has answer boxes instead."""
+        return self.printing.answer_sheet and not paper.large_print
+
     def paper_of(self, name: str) -> Paper:
         """The paper with this code, or of the student with this id."""
         papers = {paper.code: paper for paper in self.papers}

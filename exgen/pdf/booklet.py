@@ -9,7 +9,7 @@ from exgen.pdf.sheet import sheet_pdf, stamped
 
 def booklet_pdf(paper: Paper, text: PaperText, key: Key, *, fillable: bool = True) -> bytes:
     questions = paper_pdf(paper, text, key, fillable=fillable)
-    if not key.printing.answer_sheet:
+    if not key.has_sheet(paper):
         return questions
     sheet = sheet_pdf(paper, text, key, key.printing.size)
     return with_pages(stamped(questions, paper, key), sheet, own_leaves=True)

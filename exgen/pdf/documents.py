@@ -23,7 +23,7 @@ _FIGURE_SIZE = re.compile(r'(?<= )(width|height)="([\d.]+)(?=[a-z]*")')
 def paper_pdf(paper: Paper, text: PaperText, key: Key, *, fillable: bool = True) -> bytes:
     """A fillable paper is tagged and has form fields. A paper for the printer needs neither."""
 
-    boxed = not key.printing.answer_sheet
+    boxed = not key.has_sheet(paper)
     layout = {"line_mm": _LINE_MM[key.printing.space], "boxed": boxed, "below": room_below(paper)}
     html = _student_page("paper.html", paper, text, key, **layout)
     boxes = partial(add_boxes, paper, fillable) if boxed else None

@@ -40,6 +40,8 @@ def _weasyprint() -> Any:
     except OSError:
         steps = _INSTALL_PANGO.get(sys.platform, _INSTALL_PANGO["linux"])
         raise ExgenError(f"making PDFs needs the Pango library: {steps}") from None
+    # Its complaints, such as a picture with no text alternative, quote whole data URIs.
+    weasyprint.LOGGER.propagate = False
     return weasyprint
 
 
@@ -82,6 +84,7 @@ def html_to_pdf(
 def _with_fewer_boxes(html: str) -> str:
     """Unicode's own italics and subscripts make a formula one run of text, as TeX's fonts do."""
     html = _VARIABLE.sub(lambda found: _ITALICS[found[1]], html)
+    html = html.replace("|\u00a0", "∣\u00a0")  # A line may break after the plain bar.
     return _SUBSCRIPT.sub(lambda found: found[1].translate(_LOW_DIGITS), html)
 
 
