@@ -45,9 +45,12 @@ def with_arrivals(
         if gone := [receipt for receipt in receipts if _place(receipt) not in arrived]:
             version = _NewVersion(list(map(owned, receipts)), list(map(owned, now[file])), papers)
             register |= {_place(receipt): version.judged(owned(receipt)) for receipt in gone}
+    # Read again, a receipt keeps its time, unless another version had taken its place meanwhile.
+    newest = {_place(r)[:2]: r.received for r in sorted(earlier, key=lambda r: r.received)}
     for place, receipt in arrived.items():
-        known = register.get(place, receipt)
-        register[place] = receipt if known.fate else replace(receipt, received=known.received)
+        known = register.get(place)
+        unchanged = known and not known.fate and known.received == newest[place[:2]]
+        register[place] = replace(receipt, received=newest[place[:2]]) if unchanged else receipt
     return list(register.values())
 
 

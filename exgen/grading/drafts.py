@@ -9,14 +9,14 @@ from exgen.grading.classroom import Classroom
 from exgen.grading.hand_ins import are_rivals
 from exgen.grading.standing import by_name, name_of, seen_in, subject
 from exgen.grading.validity import part_of, require
-from exgen.model.decision import Award, Decision, OnAnswer, OnSubmission, Seat, Use
+from exgen.model.decision import Assign, Award, Decision, OnAnswer, OnSubmission, Seat, Use
 from exgen.model.paper import Key
 from exgen.model.receipt import Entry
 
 
 class Drafts:
-    def __init__(self, classroom: Classroom, earlier: Sequence[Decision]) -> None:
-        self._classroom = classroom
+    def __init__(self, printed: Key, classroom: Classroom, earlier: Sequence[Decision]) -> None:
+        self._printed = by_name(printed)
         self._papers = by_name(classroom.key)
         self._results = {result.paper.code: result for result in classroom.results}
         self._entries: dict[str, list[Entry]] = {}
@@ -48,7 +48,8 @@ class Drafts:
             draft = replace(draft, seen=seen_in(next(here, None)))
         if isinstance(draft, Award) and draft.of is None:
             draft = replace(draft, of=part.points)
-        return replace(draft, student=name_of(paper))
+        own = self._printed.get(name_of(paper), paper).code == paper.code
+        return replace(draft, student=name_of(paper) if own else paper.code)
 
     def was_imported(self, decision: Decision) -> bool:
         """Whether this marker's workbook last said just this, so that importing twice is safe."""
@@ -63,6 +64,11 @@ class Drafts:
         entry = self._entry(draft.submission)
         receipt = entry.receipt
         draft = replace(draft, submission=receipt.id, file=receipt.submission.source)
+        if isinstance(draft, Assign) and entry.code and self._printed[entry.code].spare:
+            raise ExgenError(
+                f"{draft.file} answers the spare paper {entry.code}, which has its own numbers; "
+                "say who sat it with 'exgen decide paper'"
+            )
         if not isinstance(draft, Use):
             return draft
         if not receipt.is_readable:

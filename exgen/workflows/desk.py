@@ -74,7 +74,7 @@ class Desk:
         """
         with locked(self.folder.root):
             earlier = self.decisions()
-            completing = Drafts(self.classroom(), earlier)
+            completing = Drafts(self.key, self.classroom(), earlier)
             signature = {"when": now().isoformat(timespec="seconds")}
             validity = self._check(earlier, str)
             new = []

@@ -135,6 +135,8 @@ def test_spare_papers_go_to_those_who_sat_them(room):
     room.grade()
     assert room.rows("grades")[2]["paper"] == one and room.totals()["00003"] == "final 3"
     assert room.totals()[""] == "review 4"
+    with pytest.raises(ExgenError, match="its own numbers"):
+        room.decide("assign", "b.txt", "00001")
     room.decide("paper", other.lower(), "777", "--name", "Sample Visitor")
     room.decide("late", "777", "1")
     assert room.totals()["777"] == "final 3" and len(room.rows("grades")) == 4

@@ -156,6 +156,21 @@ def test_a_new_download_under_the_old_name_loses_nothing(room):
     assert room.totals()["00002"] == "final 3"
 
 
+def test_the_latest_is_what_a_file_last_held_though_it_held_that_before(room):
+    room.decide("latest")
+    for typed, total in (("2/5", "final 4"), ("", "final 3"), ("2/5", "final 4")):
+        room.hand_in("00001", a=typed)
+        room.grade()
+        assert room.totals() == {"00001": total}
+
+
+def test_text_that_is_not_unicode_does_not_stop_the_class(room):
+    room.save("00001.json", '{"1a": "\\ud800", "1b": "\\u0000"}')
+    room.hand_in("00002")
+    room.grade()
+    assert room.totals()["00001"].startswith("review") and room.totals()["00002"] == "final 4"
+
+
 @pytest.mark.parametrize("fault", ["code", "answer", "format"])
 def test_a_mended_file_is_no_longer_raised(room, fault):
     text = room.text("00001")
