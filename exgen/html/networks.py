@@ -96,7 +96,9 @@ class Notation:
 
         def make(wording: Wording) -> Markup:
             cells = [
-                Markup("<th>{}.\u2002{}</th>").format(number, self._event(sample, wording))
+                Markup("<th>{}.\u00a0{}\u00a0\u00a0\u00a0</th>").format(
+                    number, self._event(sample, wording)
+                )
                 for number, sample in enumerate(samples, 1)
             ]
             rows = (Markup().join(cells[i : i + across]) for i in range(0, len(cells), across))

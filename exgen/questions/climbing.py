@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 from exgen.errors import ExgenError
 from exgen.maths.dags import Dag, dag_text, make_dag, parse_graph
@@ -28,11 +28,20 @@ class Climb:
     moves: tuple[Move, ...]
     # The families of the graph, and then of the graph after each move.
     graphs: tuple[tuple[Family, ...], ...]
+    idle: tuple[int, ...] = ()
 
     def totals(self, scores: Mapping[Family, Decimal]) -> list[Decimal]:
         """The score after each move, and last the score with no move."""
         start, *moved = (sum((scores[f] for f in graph), Decimal(0)) for graph in self.graphs)
         return [*moved, start]
+
+    def best(self, scores: Mapping[Family, Decimal]) -> int | None:
+        """A position in `totals`; None where two are too close to call."""
+        totals = self.totals(scores)
+        # A move to an equivalent graph never changes the score, so it is never taken.
+        rivals = [i for i in range(len(totals)) if i not in self.idle]
+        *others, first = sorted(rivals, key=totals.__getitem__)
+        return first if all(totals[first] - totals[i] >= MARGIN for i in others) else None
 
 
 def find_climb(
@@ -55,31 +64,29 @@ def find_climb(
         return draw.materials.once(("climbs", key), find)
 
     pinned = climbs(())[0] if options.graph else None
-    winner = verdicts.between(0, len(pinned.moves if pinned else kinds))
+    positions = range(len(pinned.moves if pinned else kinds) + 1)
+    winner = verdicts.pick([i for i in positions if not (pinned and i in pinned.idle)])
     source = options
     if pinned and not (options.data or options.story) and winner < len(pinned.moves):
         # With no story to respect, the cases can come from the graph that is to win.
         target = pinned.moves[winner].applied(pinned.dag)
         source = options.model_copy(update={"graph": dag_text(target)}) if target.edges else options
 
-    for remaining in reversed(range(SEARCH)):
+    others: list[tuple[Dataset, Climb]] = []
+    for _ in range(SEARCH):
         data = draw_dataset(draw, source, wanted, sizes)
         choices = climbs(tuple(sorted(data.dag)))
         needed = {family for climb in choices for graph in climb.graphs for family in graph}
         scores = {family: family_score(data.cases, family).bic for family in needed}
-        clear = [(c, lead) for c in choices if (lead := _leader(c.totals(scores))) is not None]
-        found = [climb for climb, lead in clear if lead == winner]
-        if found or not remaining or (data.whole and options.graph):
+        leads = [(climb, climb.best(scores)) for climb in choices]
+        if found := [(data, climb) for climb, lead in leads if lead == winner]:
             break
-    found = found or [climb for climb, _ in clear]
-    require(found, "the two best scores are too close")
-    climb = draw.dice.pick(found)
+        others = [(data, climb) for climb, lead in leads if lead is not None] or others
+        if data.whole and options.graph:
+            break
+    require(found or others, "the two best scores are too close")
+    data, climb = draw.dice.pick(found or others)
     return replace(data, dag=climb.dag), climb
-
-
-def _leader(totals: list[Decimal]) -> int | None:
-    second, best = sorted(totals)[-2:]
-    return totals.index(best) if best - second >= MARGIN else None
 
 
 def _two_arcs(nodes: tuple[str, ...], collider: bool) -> Iterator[Dag]:
@@ -104,7 +111,12 @@ def _real_moves(dag: Dag) -> list[Move]:
 
 
 def _climb(dag: Dag, moves: Sequence[Move]) -> Climb:
-    return Climb(dag, tuple(moves), (families(dag), *(families(m.applied(dag)) for m in moves)))
+    after = {move: move.applied(dag) for move in moves}
+    idle = tuple(i for i, move in enumerate(moves) if markov_equivalent(dag, after[move]))
+    for one, other in combinations((m for i, m in enumerate(moves) if i not in idle), 2):
+        if markov_equivalent(after[one], after[other]):
+            raise ExgenError(f"moves: '{one}' and '{other}' always tie; leave one out")
+    return Climb(dag, tuple(moves), (families(dag), *(families(after[m]) for m in moves)), idle)
 
 
 def _move(dag: Dag, text: str) -> Move:

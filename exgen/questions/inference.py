@@ -140,6 +140,12 @@ def products_with_a_sum(states: Domains, dag: Dag, outline: Outline) -> int | No
     return outline.products(states, dag) if outline.hidden(dag) else None
 
 
+def products_with_two_sums(states: Domains, dag: Dag, outline: Outline) -> int | None:
+    """For a query whose evidence cannot just be looked up."""
+    has_a_sum = any(set(dag.pred[node]) - set(outline.observed) for node in outline.observed)
+    return products_with_a_sum(states, dag, outline) if has_a_sum else None
+
+
 def products_by_state(states: Domains, dag: Dag, outline: Outline) -> int | None:
     """For a query that takes Bayes' rule: the products for every state of the target."""
     predictive = outline.reasoning(dag) == "predictive"

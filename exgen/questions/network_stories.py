@@ -111,9 +111,10 @@ def _table(dice: Dice, story: NetworkStory, node: str, parents: list[str], step:
 
     keys = [tuple(event.values()) for event in events(story.states, parents)]
     step, grid = _grid(cause.range if parents else cause.prior, step)
-    # The rows share out the range in order of push, so that every cause matters.
-    ends = [len(grid) * position // len(keys) for position in range(len(keys) + 1)]
-    levels = [dice.pick(grid[start : max(end, start + 1)]) for start, end in pairwise(ends)]
+    # The rows take every other slice of the range, in order of push, so that each cause matters.
+    slices = 2 * len(keys) - 1
+    ends = list(pairwise(len(grid) * position // slices for position in range(slices + 1)))
+    levels = [dice.pick(grid[start : max(end, start + 1)]) for start, end in ends[::2]]
     level_of = dict(zip(sorted(keys, key=push), levels, strict=True))
     return Table(tuple(parents), {key: _row(level_of[key], cause.domain, step) for key in keys})
 

@@ -1,7 +1,7 @@
 """A network's tables from counts, by maximum likelihood or with a Dirichlet prior, then a query.
 
 Work: three entries, and the products that the query takes, on 3 variables. Easy has 40 to 60 cases
-and 2 products; medium has 80 to 120 cases and 4 products; hard has as many cases, a prior, a
+and 2 products; medium has 80 to 120 cases and 4 products; hard has 40 to 60 cases, a prior, a
 variable with three states where the source has one, and 4 to 6 products.
 """
 
@@ -45,7 +45,7 @@ def draw(draw: Draw, options: Options) -> Draft:
         plain = len(dag.edges) == 2 and many_valued(states, dag) == ternary
         return plain and inference.fitting_outlines(draw, states, dag, work, None, False)
 
-    sizes = options.level((40, 50, 60), (80, 100, 120), (80, 100, 120))
+    sizes = options.level((40, 50, 60), (80, 100, 120), (40, 50, 60))
     data = draw_dataset(draw, options, Wanted(3, (work, ternary), suits), sizes)
     cases, dag = data.cases, data.dag
     prior = options.prior
@@ -68,7 +68,7 @@ def draw(draw: Draw, options: Options) -> Draft:
     # The first node has no parents, and the last ones have.
     nodes = list(network.tables)
     asked = {
-        node: _entry(f"entry-{position}", cases, network, node, world, prior, bool(options.graph))
+        node: _entry(f"entry_{position}", cases, network, node, world, prior, bool(options.graph))
         for position, node in enumerate([nodes[0], *nodes[1:][-2:]], 1)
     }
 
@@ -88,13 +88,25 @@ def draw(draw: Draw, options: Options) -> Draft:
         "query", ratio, inference.unlike(ratio, wrong, options.graph), sums=sums
     )
     entries = [{"node": node, "at": step.values["family"]} for node, step in asked.items()]
+    steps = [*asked.values(), posterior.but(weight=2)]
+    if options.graph or options.cases or options.prior:
+        steps = [_without_faint_mistakes(step) for step in steps]
     return Draft(
         givens={**data.givens, "prior": prior, "entries": entries, "query": query.givens},
-        steps=[*asked.values(), posterior.but(weight=2)],
+        steps=steps,
         values={**data.values, "network": network, "prior": prior, "query": query},
         pinned=data.whole and bool(options.query),
-        lines=options.level(5, 7, 8),
+        lines=5,
     )
+
+
+def _without_faint_mistakes(step: Step) -> Step:
+    """With many cases or a weak prior, these come close to the key in every sample."""
+    faint = ("prior-ignored", "denominator", "raw-frequency")
+    passing = [
+        m for m in faint if m in step.mistakes and step.rule.accepts_mistake(step.mistakes[m])
+    ]
+    return step.but(mistakes={m: text for m, text in step.mistakes.items() if m not in passing})
 
 
 def _entry(

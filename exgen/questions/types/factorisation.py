@@ -67,7 +67,7 @@ def draw(draw: Draw, options: Options) -> Draft:
 
     cells = product(len(states[node]) for node in dag)
     wrong_full = {"entries": cells, "binary": 2 ** len(dag) - 1}
-    full = count("full-table", cells - 1, unlike(cells - 1, wrong_full, True))
+    full = count("full_table", cells - 1, unlike(cells - 1, wrong_full, True))
 
     node = draw.dice.pick([node for node in dag if dag.pred[node]] or list(dag))
     blank = draw.dice.pick(list(events(states, [*network.tables[node].parents, node])))
@@ -88,7 +88,7 @@ def draw(draw: Draw, options: Options) -> Draft:
         after = parameters.ref + number(before) * (len(states[parent]) - 1)
         wrong_after = unlike(after, {"one-more": parameters.ref + 1}, fixed)
         steps.append(
-            count("added-arc", after, wrong_after, parent=parent, child=child, before=before)
+            count("added_arc", after, wrong_after, parent=parent, child=child, before=before)
         )
     return Draft(
         givens=givens,

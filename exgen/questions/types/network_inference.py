@@ -15,6 +15,7 @@ from exgen.questions.inference import (
     enumeration,
     posterior_mistakes,
     products_with_a_sum,
+    products_with_two_sums,
     require_enumerable,
     sums_by_state,
     unlike,
@@ -26,7 +27,8 @@ Options = QueryOptions
 
 def draw(draw: Draw, options: Options) -> Draft:
     size = options.level(4 if options.reasoning == "explaining-away" else 3, 4, 5)
-    work = Work(*options.level((3, 4), (4, 6), (8, 12)), products_with_a_sum)
+    measure = products_with_a_sum if options.reasoning == "predictive" else products_with_two_sums
+    work = Work(*options.level((3, 4), (4, 6), (8, 12)), measure)
     scene, query = draw_problem(draw, options, size, work)
     network = scene.network
     require_enumerable(network, query)
@@ -71,5 +73,5 @@ def draw(draw: Draw, options: Options) -> Draft:
             "prior": number(network.distribution(query.target, {})[query.state]),
         },
         pinned=options.all_pinned,
-        lines=options.level(5, 6, 8),
+        lines=5,
     )

@@ -96,5 +96,5 @@ def draw(draw: Draw, options: Options) -> Draft:
             exact.but(may_be_round=options.all_pinned),
         ],
         values={**scene.values, "query": query, "plain": plain, "weighted": weighted},
-        lines=options.level(5, 6, 8),
+        lines=5,
     )

@@ -72,15 +72,15 @@ def draw(draw: Draw, options: Options) -> Draft:
     for position, (move, graph) in enumerate(zip(climb.moves, moved, strict=True), 1):
         old, new = [f for f in start if f not in graph], [f for f in graph if f not in start]
         expr = current.ref - total(worth[f] for f in old) + total(worth[f] for f in new)
-        step = scored(f"move-{position}", expr, graph, move=move, old=old, new=new)
+        step = scored(f"move_{position}", expr, graph, move=move, old=old, new=new)
         steps.append(step.but(wording="move"))
 
-    bic = climb.totals({family: score.bic for family, score in scores.items()})
+    bic = {family: score.bic for family, score in scores.items()}
+    totals, right = [Fraction(one) for one in climb.totals(bic)], climb.best(bic)
+    assert right is not None
     fit = climb.totals({family: score.likelihood for family, score in scores.items()})
-    wrong_moves = {"lowest": bic.index(min(bic)), "likelihood-only": fit.index(max(fit))}
-    best = choice(
-        "best", [*climb.moves, None], bic.index(max(bic)), wrong_moves, totals=[*map(Fraction, bic)]
-    )
+    wrong_moves = {"lowest": totals.index(min(totals)), "likelihood-only": fit.index(max(fit))}
+    best = choice("best", [*climb.moves, None], right, wrong_moves, totals=totals)
     return Draft(
         givens={**data.givens, "moves": [str(move) for move in climb.moves]},
         steps=[*steps, best.but(follows=tuple(step.ref for step in (*steps[1:], current)))],
@@ -92,7 +92,7 @@ def draw(draw: Draw, options: Options) -> Draft:
             "tolerance": TOLERANCE,
         },
         pinned=data.whole,
-        lines=options.level(9, 12, 14),
+        lines=6,
     )
 
 

@@ -70,8 +70,12 @@ def draw(draw: Draw, options: Options) -> Draft:
     require_by_hand(sum(_products(states, dag, query.outline, order)), MAX_PRODUCTS)
     run = eliminate(states, tables, order)
     first, last = run.made[0], run.made[-1]
+    if not (fixed or options.graph):
+        # The order itself must not tell which variables the first factor has.
+        has_next = order[1] in first.variables
+        require(has_next == draw.verdicts.coin(), "the first factor has other variables")
     at = {query.target: query.state, **{node: draw.dice.pick(states[node]) for node in hidden}}
-    asked = {last: "last-factor", first: "first-factor"}
+    asked = {last: "last_factor", first: "first_factor"}
 
     def cell(factor: Factor, event: Event) -> Expr:
         if not factor.sources:
@@ -95,7 +99,9 @@ def draw(draw: Draw, options: Options) -> Draft:
             total(terms(factor, at)),
             {"not-summed": max(map(evaluate, terms(factor, at)))},
         )
-        step = probability(asked[factor], expr, unlike(expr, wrong, fixed), factor=factor)
+        remaining = {v: s for v, s in at.items() if v not in order[: run.made.index(factor) + 1]}
+        mistakes = unlike(expr, wrong, fixed)
+        step = probability(asked[factor], expr, mistakes, factor=factor, states=remaining)
         steps.append(step.but(wording="factor"))
 
     in_turn = sorted(states[query.target], key=lambda state: state != query.state)
@@ -110,12 +116,11 @@ def draw(draw: Draw, options: Options) -> Draft:
             **scene.values,
             "query": query,
             "run": run,
-            "at": at,
             "lines": lines,
             "barren": [node for node in dag if node not in (*hidden, *query.event)],
         },
         pinned=options.all_pinned,
-        lines=options.level(7, 9, 11),
+        lines=6,
     )
 
 

@@ -1,0 +1,46 @@
+import re
+from math import prod
+
+import pytest
+
+from tests.questions.network_support import DIFFICULTIES, arcs_of, entry, keys, questions
+
+
+def recompute(givens):
+    states, arcs = givens["states"], arcs_of(givens["graph"])
+
+    def parameters(arcs):
+        rows = {node: prod(len(states[a]) for a, b in arcs if b == node) for node in states}
+        return sum(rows[node] * (len(states[node]) - 1) for node in states)
+
+    return {
+        "product": {(node, *sorted(a for a, b in arcs if b == node)) for node in states},
+        "parameters": parameters(arcs),
+        "full_table": prod(map(len, states.values())) - 1,
+        "complete": entry(givens, givens["blank"]["node"], givens["blank"]["at"]),
+        "added_arc": parameters(arcs | {tuple(givens["arc"])}),
+    }
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *(f'difficulty = "{difficulty}"' for difficulty in DIFFICULTIES),
+        'naive_bayes = true\ndifficulty = "hard"',
+        'graph = "Sexo -> Créditos <- Idade, Créditos -> Rating"',
+        'network = "networks/burglary.toml"',
+    ],
+)
+def test_keys_agree_with_counting(tmp_path, options):
+    for question in questions(tmp_path, "factorisation", options, 10):
+        found = keys(question)
+        factors = re.findall(r"P\((.*?)\)", found["product"])
+        found["product"] = {tuple(re.findall(r"\w+", factor)) for factor in factors}
+        assert found == recompute(question.givens)
+
+
+def test_naive_bayes_gains_an_arc_between_two_features(tmp_path):
+    for question in questions(tmp_path, "factorisation", "naive_bayes = true", 8):
+        features = {child for _, child in arcs_of(question.givens["graph"])}
+        assert set(question.givens["arc"]) <= features
+        assert (keys(question)["parameters"], keys(question)["added_arc"]) == (7, 9)
