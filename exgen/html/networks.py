@@ -118,7 +118,10 @@ class Notation:
         if truth := true_state(self.states[variable]):
             return name if state == truth else "¬" + name
         words = self.glossary.states.get((variable, state), state)
-        return Markup("{}\u202f=\u202f{}").format(name, wording.show(words))
+        is_band = state.startswith(("<", ">"))
+        return Markup("{}\u202f{}{}").format(
+            name, "" if is_band else "=\u202f", wording.show(words)
+        )
 
 
 def _p(event: Markup, given: Markup) -> Markup:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
+from unicodedata import normalize
 
 from exgen.errors import ExgenError, nearest
 from exgen.maths.dags import Dag, require_dag
@@ -145,7 +146,8 @@ def _states(name: str, places: Mapping[str, str]) -> tuple[str, ...]:
         )
     spellings: dict[str, str] = {}
     for cell, place in places.items():
-        if (other := spellings.setdefault(" ".join(cell.casefold().split()), cell)) != cell:
+        word = " ".join(normalize("NFKC", cell).casefold().rstrip(".").split())
+        if (other := spellings.setdefault(word, cell)) != cell:
             raise ExgenError(f"{place}: '{cell}' is '{other}' elsewhere; write them alike")
     states = tuple(sorted(places))
     return tuple(sorted(states, key=lambda state: state != true_state(states)))

@@ -80,6 +80,7 @@ def test_a_workbook_gives_the_same_network(tmp_path):
         (CLEAN + "50\n", {}, "row 8, column 'ill': the value is missing"),
         (CLEAN + "50,5,no\n", {}, "row 8 has more cells"),
         (CLEAN + "50,No\n", {}, "row 8, column 'ill': 'No' is 'no' elsewhere"),
+        (CLEAN + "50,no.\n", {}, "row 8, column 'ill': 'no.' is 'no' elsewhere"),
         (CLEAN + "old,no\n", {}, "row 8, column 'age': 'old' is not a number"),
         ("age,ill\n1.200,no\n", {}, "row 2.* may be a decimal or thousands"),
         (CLEAN.replace("ill", "il"), {}, "no column 'ill'; did you mean 'il'"),
