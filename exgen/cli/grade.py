@@ -52,7 +52,8 @@ def grade(
             progress=progress,
         )
     outcomes = Counter(entry.outcome for entry in graded.entries)
-    echo(f"Received {counted(len(graded.entries), 'submission')}: {_tally(outcomes)}.")
+    received = f"{counted(len(graded.entries), 'submission')}: {_tally(outcomes)}"
+    echo(f"Received {received if outcomes else 'nothing to grade'}.")
     tell(graded)
     _list([_doubt(item) for item in graded.review], graded.folder / "review.csv")
     if graded.review:
