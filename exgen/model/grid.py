@@ -41,7 +41,7 @@ class Grid(Struct, frozen=True):
         ]
 
     def read(self, marked: Sequence[str]) -> str | None:
-        """The number with these symbols, one or none a column. None where they leave a gap."""
+        """The number with these symbols, one or none a column. None where they make none."""
         if not any(marked):
             return ""
         spaced = "".join(c.before + (m or " ") for c, m in zip(self.columns, marked, strict=True))
@@ -49,6 +49,8 @@ class Grid(Struct, frozen=True):
         if not found or not (found[2] or found[3]):
             return None
         sign, whole, decimals, power = (text.strip() for text in found.groups(""))
+        if power.strip("0") and not whole.strip("0"):
+            return None  # Likelier than 0.6428e-6 is 0.64286, run on into the last column.
         # A last zero keeps 1.023 from being taken for a thousand and twenty-three.
         decimals += "0" * bool(whole.strip("0") and len(decimals) == 3)
         return sign + (whole or "0") + (decimals and POINT + decimals) + (power and POWER + power)
@@ -68,7 +70,7 @@ class Grid(Struct, frozen=True):
     def right_answer(self, rule: Number) -> list[str] | None:
         """Symbols that earn the marks, as a plain decimal or else in scientific notation."""
         scientific = min(max(places_for(rule.value, 1), 0), 9)
-        # No one would think of writing 0.999996 as 9.99996 tenths.
+        # No one would think of writing 0.99996 as 9.9996 tenths.
         for power in (0, scientific) if self.power and scientific > 1 else (0,):
             symbols = self.spell(rule.value, power)
             if symbols and (text := self.read(symbols)) and rule.accepts(Fraction(text)):
@@ -79,7 +81,7 @@ class Grid(Struct, frozen=True):
 ID_GRID = Grid(12)
 
 _GRIDS = {
-    "probability": Grid(1, 5, power=True),
+    "probability": Grid(1, 4, power=True),
     "count": Grid(6, 2),
     "real": Grid(4, 4, signed=True, power=True),
     "log": Grid(6, 3, signed=True),

@@ -48,7 +48,7 @@ COLUMN, ROW = 4.2, 4.1
 _TOP, _BOTTOM = 42, 250
 _ACROSS, _DOWN = 4, 2
 _LABEL = 7
-_GAPS = {POINT: 2.0, POWER: 1.2}
+_GAPS = {POINT: 1.9, POWER: 0.9}
 _OPTION_LINE = 6
 _MOST_OPTIONS = 60
 _WORD_WIDTHS = {EMPTY: 11.0, IMPOSSIBLE: 14.0}
@@ -184,7 +184,7 @@ def _grid_field(label: str, grid: Grid) -> Field:
 @lru_cache(maxsize=4096)
 def _option_field(label: str, kind: Literal["one", "many"], options: tuple[str, ...]) -> Field:
     # Room to write one option again, or several.
-    room = 9 if kind == "one" else 22
+    room = 12 if kind == "one" else 22
     bubbles: list[Bubble] = []
     x, y, right = float(_LABEL), _OPTION_LINE / 2, 0.0
     for option in options:
@@ -202,7 +202,7 @@ def option_width(option: str) -> float:
     """Of a bubble and the name beside it, in any language."""
     letters = sum(1.5 if letter.islower() and letter not in "mw" else 2.6 for letter in option)
     name = 4.4 if option in ("yes", "no") else _WORD_WIDTHS.get(option, min(letters, 70))
-    return 2 * RADIUS + name + 1.4
+    return 2 * RADIUS + name + 3
 
 
 def _written_field(label: str, height: float) -> Field:

@@ -80,7 +80,7 @@ def _foreign_names(fields: Sequence[Placed]) -> Iterator[tuple[str, Box]]:
 
 
 def _name_place(bubble: Bubble) -> tuple[float, float]:
-    room = sheet.option_width(bubble.text) - 2 * sheet.RADIUS - 1.3
+    room = sheet.option_width(bubble.text) - 2 * sheet.RADIUS - 2
     return bubble.x + sheet.RADIUS + 0.6, room
 
 
@@ -116,7 +116,7 @@ def _columns(field: Field, grid: Grid, language: Language) -> str:
         drawn += f"{rectangle(box)}S "
         if column.before == POINT:
             point = localised(POINT, language)
-            drawn += lettering(point, box.x - 1, box.y + 4.8, 8, 2, centred=True)
+            drawn += lettering(point, box.x - 0.95, box.y + 4.8, 8, 2, centred=True)
         elif column.before == POWER:
             drawn += lettering("×10", box.x - 1.6, box.y - 1, 2.9, 5)
             drawn += lettering("−", box.x + 3.1, box.y - 2.1, 2, 2)

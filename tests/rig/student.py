@@ -60,7 +60,7 @@ class Student:
                     self.mark(placed, bubble)
 
     def mark(self, placed, bubble, pressure=1.0, style=None):
-        centre = (placed.x + bubble.x, placed.y + bubble.y) + self._jitter(0.2)
+        centre = np.add((placed.x + bubble.x, placed.y + bubble.y), self._jitter(0.2))
         self._draw(centre, self._strokes(style or self.style), pressure)
 
     def write(self, placed):
@@ -75,7 +75,7 @@ class Student:
         sign = "-" * (grid.signed and self.rng.random() < 0.7)
         whole = some(1, grid.whole) if grid.whole > 1 or self.rng.random() < 0.2 else "0"
         decimals = some(min(grid.decimals, 2), grid.decimals) if self.rng.random() < 0.8 else ""
-        power = some(1, 1) if grid.power and self.rng.random() < 0.1 else ""
+        power = some(1, 1) if grid.power and int(whole) and self.rng.random() < 0.4 else ""
         columns = sign.ljust(grid.signed) + whole.rjust(grid.whole) + decimals.ljust(grid.decimals)
         meant = sign + whole + (decimals and f".{decimals}") + (power and f"e-{power}")
         return meant, [[text] for text in columns + power.ljust(grid.power)]
@@ -146,7 +146,7 @@ class Student:
 
     def _sign(self, placed, x, y, text):
         shape = np.array(_SIGNS.get(text, _OTHER_SIGN)) * self.rng.uniform(0.85, 1.2)
-        self._draw((placed.x + x, placed.y + y) + self._jitter(0.25), [shape], 1)
+        self._draw(np.add((placed.x + x, placed.y + y), self._jitter(0.25)), [shape], 1)
 
     def _jitter(self, spread, shape=2):
         return np.clip(self.rng.normal(0, spread, shape), -2.5 * spread, 2.5 * spread)

@@ -26,7 +26,7 @@ def read_scans(
 ) -> Iterator[Submission]:
     """One submission for each page of a PDF, TIFF, JPEG or PNG file."""
     try:
-        _require_scanning(key)
+        _require_extra()
         if isinstance(data, Path):
             yield from _read_file(data, source, key, spread)
             return
@@ -39,9 +39,7 @@ def read_scans(
         yield Submission(source, {}, problem=str(error))
 
 
-def _require_scanning(key: Key) -> None:
-    if not key.printing.answer_sheet:
-        raise ExgenError("this is a picture or a scan, but the exam has no answer sheet to read")
+def _require_extra() -> None:
     if not all(map(find_spec, _EXTRA)):
         raise ExgenError(
             'to read scans, run pip install ".[scan]" in the folder of exgen\'s source'

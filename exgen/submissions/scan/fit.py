@@ -35,13 +35,13 @@ class Fit:
 
     def box(self, box: Box) -> Box:
         half = np.array([box.width, box.height]) / 2
-        x, y = self.points(half + (box.x, box.y)) - half  # noqa: RUF005 (arrays add)
+        x, y = self.points(np.add(half, (box.x, box.y))) - half
         return Box(x, y, box.width, box.height)
 
 
 def fit_field(dark: Picture, placed: Placed) -> Fit:
     fit = _shifted(dark, placed)
-    return _stretched(dark, placed.field, fit) if len(placed.field.bubbles) > 4 else fit
+    return _stretched(dark, placed.field, fit) if len(placed.field.bubbles) > 2 else fit
 
 
 def patches(dark: Picture, field: Field, fit: Fit) -> Picture:

@@ -69,4 +69,7 @@ def measure(dark: Picture, field: Field, fit: Fit) -> Ink:
 
 
 def _writing(dark: Picture, box: Box) -> float:
-    return float(np.count_nonzero(dark[pixels(box.grown(-0.7))] > 0.25) / SCALE**2)
+    """Writing is what is thinner than a shadow."""
+    wide = np.ones((3 * SCALE + 1,) * 2, np.uint8)
+    strokes = cv2.morphologyEx(dark[pixels(box.grown(-0.7))], cv2.MORPH_TOPHAT, wide)
+    return float(np.count_nonzero(strokes > 0.22) / SCALE**2)

@@ -74,10 +74,11 @@ def _judged(field: Field, ink: Ink, hand: Hand) -> tuple[Picture, Picture]:
         [len(group.bubbles) for group in field.groups],
     )
     # With no other mark in its group, even a trace may be the answer. Dust is darker for its size.
-    traced = ~answered & (ink.depth > 0.16) & (ink.amount > 0.08 * (ink.depth - 0.12))
+    traced = ~answered & (ink.depth > 0.16) & (ink.amount > 0.06 * (ink.depth - 0.12))
     # A cross through a filled bubble, or a ring drawn round an empty one.
-    struck = (ink.around > 0.3) & np.where(clear, ink.amount > 0.65 * ink.depth, ~answered)
-    return clear, ((touched | traced) & ~clear) | struck
+    struck = (ink.around > 0.3) & (ink.amount > 0.65 * ink.depth)
+    circled = ~answered & (ink.around > (0.3 if field.grid else 0.15))
+    return clear, np.where(clear, struck, touched | traced | circled)
 
 
 def _clear(ink: Ink, hand: Hand) -> Picture:
@@ -87,7 +88,7 @@ def _clear(ink: Ink, hand: Hand) -> Picture:
         # A one-bit scan has no light marks, only broken ones, and no writing vouches for these.
         least = np.where(ink.depth > 0.99 * hand.depth, least, 0.65)
     large = ink.amount > np.maximum(least * hand.amount, 0.04)
-    clear: Picture = large & (ink.depth > max(0.3, 0.6 * hand.depth))
+    clear: Picture = large & (ink.depth > max(0.3, 0.68 * hand.depth))
     return clear
 
 

@@ -84,7 +84,7 @@ def _unread(grey: Picture, source: str, problem: str) -> Submission:
 
 
 def _picture(picture: Picture) -> dict[str, bytes]:
-    return {"page": jpeg(shrunk(picture, 1056), 45)}
+    return {"page": jpeg(shrunk(picture, 1056), 30)}
 
 
 def _read_sheet(page: Submission, flat: Picture, fields: Sequence[Placed]) -> Submission:

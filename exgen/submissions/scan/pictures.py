@@ -20,6 +20,7 @@ MAX_PIXELS = 120_000_000
 
 # Along a page's longer side: about 170 dpi, which leaves some over for a photo's background.
 _PIXELS = 2000
+_FORMATS = ("JPEG", "PNG", "TIFF")
 _DAMAGED = (
     *(OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError),
     *(pypdfium2.PdfiumError, Image.DecompressionBombError),
@@ -42,9 +43,6 @@ def open_scan(path: Path) -> Iterator[Any]:
         scan = pypdfium2.PdfDocument(path) if is_pdf else Image.open(path, formats=_FORMATS)
     with closing(scan):
         yield scan
-
-
-_FORMATS = ("JPEG", "PNG", "TIFF")
 
 
 def grey_page(scan: Any, index: int) -> Picture:

@@ -1,0 +1,193 @@
+"""Marks and pages, one case at a time."""
+
+import io
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from PIL import Image
+
+from exgen.model import sheet
+from exgen.model.sheet import Box, sheet_layout
+from exgen.pdf.render import html_to_pdf
+from exgen.pdf.sheet import sheet_pdf, stamped
+from exgen.submissions.scan import files, read_scans
+from tests.rig.papers import KEY, PIXELS_A_MM, PROBABILITY, TEXT, key_with, paper_with, printed
+from tests.rig.student import Student
+
+SPARE = KEY.papers[2]
+FIELDS = {placed.field.label: placed for placed in sheet_layout(SPARE).pages[0]}
+NUMBER, VERDICT, SET, SEPARATOR, OPEN = "1a", "2c", "4b", "4c", "4d"
+READ = {"1b": "0.643", "1d": "1023", "2b": "-6721.01", "2d": "no", "4a": "C"}
+
+
+def student():
+    """With the answers in READ, and a student number, already given."""
+    student = Student(np.random.default_rng(1), printed(2, "A4"), "fill", pencil=False)
+    student.writes_digits = True
+    for label, columns in {"": "007", "1b": "0643", "1d": "  1023", "2b": "-  672101"}.items():
+        student.enter(FIELDS[label], [[c] for c in columns.ljust(len(FIELDS[label].field.groups))])
+    student.enter(FIELDS["2d"], [["no"]])
+    student.enter(FIELDS["4a"], [["C"]])
+    return student
+
+
+@cache
+def filled():
+    return cv2.resize(student().page, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+
+def saved(pages, kind="TIFF", mode="L", **options):
+    first, *rest = [Image.fromarray(page).convert(mode) for page in pages]
+    file = io.BytesIO()
+    first.save(file, kind, **options | ({"save_all": True, "append_images": rest} if rest else {}))
+    return file.getvalue()
+
+
+def read(page, key=KEY):
+    [submission] = read_scans(page if isinstance(page, bytes) else saved([page]), "scan", key)
+    return submission
+
+
+def typed(submission):
+    return {label: answer.doubt or answer.typed for label, answer in submission.answers.items()}
+
+
+def covered(*boxes, shade=255):
+    page = filled().copy()
+    for box in boxes:
+        x, y, width, height = np.array([box.x + 11, box.y + 20.5, box.width, box.height])
+        rectangle = np.int32(np.array([x, y, width, height]) * PIXELS_A_MM / 2)
+        cv2.rectangle(page, tuple(rectangle), shade, -1)
+    return page
+
+
+@pytest.mark.parametrize(
+    ("kind", "mode"),
+    [("PDF", "RGB"), ("TIFF", "CMYK"), ("JPEG", "RGB"), ("PNG", "RGBA"), ("PNG", "P")],
+)
+def test_a_sheet_is_read_from_each_kind_of_file(kind, mode):
+    page = read(saved([filled()], kind, mode))
+    assert (page.paper, page.student, page.page, page.pages) == (SPARE.code, "007", 1, 1)
+    assert typed(page) == READ
+    assert Image.open(io.BytesIO(page.images["page"])).height > 1000
+
+
+def test_sixteen_bits_a_pixel():
+    assert typed(read(cv2.imencode(".png", filled().astype(np.uint16) * 257)[1].tobytes())) == READ
+
+
+@pytest.mark.parametrize(
+    ("label", "marks", "expected"),
+    [
+        (SET, {"B": 1, "D": 1}, "B, D"),
+        (SET, {"{}": 1}, "{}"),
+        (SEPARATOR, {"impossible": 1}, "impossible"),
+        (VERDICT, {"yes": 1, "no": 0.1}, "yes"),
+        (VERDICT, {"yes": 0.35}, "unclear-mark"),
+        (VERDICT, {"yes": 1, "no": 0.35}, "unclear-mark"),
+        (VERDICT, {"yes": 1, "no": 1}, "unclear-mark"),
+        (SET, {"B": 1, "{}": 1}, "unclear-mark"),
+    ],
+)
+def test_marks_by_their_pressure(label, marks, expected):
+    filling = student()
+    for bubble in FIELDS[label].field.options:
+        filling.mark(FIELDS[label], bubble, marks.get(bubble.text, 0))
+    assert typed(read(filling.page)) == READ | {label: expected}
+
+
+def test_writing_is_cropped_for_a_person():
+    filling = student()
+    filling.write(FIELDS[OPEN])
+    filling.write(FIELDS["2d"])
+    half = FIELDS[NUMBER].field.groups[1].bubbles[5]
+    filling.enter(FIELDS[NUMBER], [[c] for c in " 5    "], skip=half)
+    page = read(filling.page)
+    assert typed(page) == READ | dict.fromkeys((OPEN, "2d", NUMBER), "handwritten")
+    assert Image.open(io.BytesIO(page.images[page.answers[OPEN].image])).width > 1000
+
+
+def test_a_doubtful_student_number_is_not_given():
+    filling = student()
+    filling.mark(FIELDS[""], FIELDS[""].field.bubbles[5])
+    page = read(filling.page)
+    assert (page.student, typed(page)) == ("", READ)
+    assert "student number" in page.notes[0]
+
+
+def test_glare_over_a_mark_is_not_a_blank():
+    at = FIELDS["2d"]
+    no = at.field.options[1]
+    page = covered(Box(at.x + no.x, at.y + no.y, 0, 0).grown(2.6))
+    assert typed(read(page)) == READ | {"2d": "unclear-mark"}
+
+
+@pytest.mark.parametrize("corner", sheet.CORNERS)
+def test_one_corner_may_be_lost(corner):
+    assert typed(read(covered(corner.grown(1)))) == READ
+
+
+@pytest.mark.parametrize(
+    ("hidden", "problem", "code"),
+    [
+        ([sheet.QR_CODE], "QR code of this answer sheet", ""),
+        (sheet.CORNERS[2:], "corner marks of this answer sheet", SPARE.code),
+        ([sheet.QR_CODE, *sheet.CORNERS], "QR code", ""),
+        ([Box(0, 42, 188, 200)], "too bent, blurred or faint", SPARE.code),
+    ],
+)
+def test_a_damaged_sheet_is_listed_with_its_picture(hidden, problem, code):
+    page = read(covered(*(box.grown(1) for box in hidden)))
+    assert problem in page.problem
+    assert (page.paper, page.answers, list(page.images)) == (code, {}, ["page"])
+
+
+def test_sheets_that_must_not_be_graded():
+    assert "another exam" in read(filled(), replace(KEY, exam="00000000")).problem
+    assert "another exam" in read(filled(), key_with(KEY.papers[0])).problem
+    assert "nothing is marked" in read(printed(0, "Letter")).problem
+    assert "several" in read(np.hstack([printed(0, "A4"), printed(1, "A4")])).problem
+    assert read(np.fliplr(filled())).problem
+
+
+def test_only_questions_and_blank_pages_are_passed_over():
+    text = html_to_pdf("<p>Compute the posterior.</p>")
+    for page in (read(stamped(text, SPARE, KEY)), read(np.full((1100, 850), 240, np.uint8))):
+        assert (page.problem, page.answers) == ("", {})
+        assert "passed over" in page.notes[0]
+    assert "not a page of the exam" in read(text).problem
+
+
+def test_pages_come_in_order_through_the_given_map(monkeypatch):
+    monkeypatch.setattr(files, "_PAGES_A_BATCH", 1)
+    paper = paper_with([PROBABILITY] * 19)
+    sent = []
+
+    def spread(function, batches):
+        sent.extend(batches)
+        return map(function, batches)
+
+    pdf = sheet_pdf(paper, TEXT, KEY, "Letter")
+    pages = [(p.source, p.page, p.pages) for p in read_scans(pdf, "all", key_with(paper), spread)]
+    assert pages == [("all, page 1", 1, 2), ("all, page 2", 2, 2)]
+    assert len(sent) == 2
+
+
+@pytest.mark.parametrize("kind", ["PDF", "TIFF", "JPEG", "PNG"])
+def test_a_file_that_is_cut_short_is_listed(kind):
+    file = saved([filled()], kind)
+    assert "damaged" in read(file[:12]).problem
+    assert read(file[: len(file) // 2]).problem
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 9000), (40, 30)])
+def test_a_picture_of_nothing_is_listed(shape):
+    assert read(np.zeros(shape, np.uint8)).problem
+
+
+def test_what_scanning_needs_is_named(monkeypatch):
+    monkeypatch.setattr(files, "find_spec", lambda name: None)
+    assert 'pip install ".[scan]"' in read(b"").problem
