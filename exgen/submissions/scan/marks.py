@@ -77,7 +77,7 @@ def _judged(field: Field, ink: Ink, hand: Hand) -> tuple[Picture, Picture]:
     traced = ~answered & (ink.depth > 0.16) & (ink.amount > 0.06 * (ink.depth - 0.12))
     # A cross through a filled bubble, or a ring drawn round an empty one.
     struck = (ink.around > 0.3) & (ink.amount > 0.65 * ink.depth)
-    circled = ~answered & (ink.around > (0.3 if field.grid else 0.15))
+    circled = ~answered & (ink.around > (0.22 if field.grid else 0.15))
     return clear, np.where(clear, struck, touched | traced | circled)
 
 
