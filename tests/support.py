@@ -1,5 +1,6 @@
 """Exams and papers for tests, drawn without printing them."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
@@ -94,3 +95,9 @@ def run_exgen(*arguments):
     ran = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
     assert ran.exit_code == 0, ran.output
     return ran.output
+
+
+def doc_blocks(page, language):
+    """The fenced blocks of a page of the docs."""
+    text = (ROOT / "docs" / page).read_text("utf-8")
+    return re.findall(rf"^```(?:{language})\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)

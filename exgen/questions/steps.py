@@ -15,6 +15,7 @@ from exgen.answers.expression import Expr, Name, Operand, UndefinedError, evalua
 from exgen.answers.kinds import AnyRule
 from exgen.answers.members import Members, set_text
 from exgen.answers.number import TOLERANCE, Number, Scale
+from exgen.errors import ExgenError
 from exgen.model.text import PathText
 from exgen.questions.exact import KEY_DIGITS, exact_value
 
@@ -45,6 +46,10 @@ class Step:
     @property
     def ref(self) -> Expr:
         """This part in a later one's expression, where follow-through puts the student's own."""
+        if not self.name.isidentifier():
+            raise ExgenError(
+                f"later parts use '{self.name}', so name it with letters, digits and _"
+            )
         return Name(self.name, self.expr)
 
     @property

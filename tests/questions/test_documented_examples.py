@@ -1,6 +1,5 @@
 """The examples in the pages on writing questions work as printed."""
 
-import re
 from fractions import Fraction
 from math import comb
 
@@ -8,17 +7,12 @@ import pytest
 
 from exgen.errors import ExgenError
 from exgen.model.language import LANGUAGES
-from tests.support import ROOT, draw_class, marks_by_name, variants, write_exam
-
-
-def blocks(page, language):
-    text = (ROOT / "docs" / page).read_text("utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+from tests.support import doc_blocks, draw_class, marks_by_name, variants, write_exam
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_own_questions(tmp_path, language):
-    exam = write_exam(tmp_path, "\n".join(blocks("own-questions.md", "toml")))
+    exam = write_exam(tmp_path, "\n".join(doc_blocks("own-questions.md", "toml")))
     for paper in draw_class(exam, 2, language).key.papers:
         assert [question.type for question in paper.questions] == ["custom", "choice", "open"]
         for question in paper.questions[:2]:
@@ -27,8 +21,8 @@ def test_own_questions(tmp_path, language):
 
 
 def test_the_tutorials_type(tmp_path):
-    (tmp_path / "two-draws.py").write_text(*blocks("new-type.md", "python"), "utf-8")
-    drawn = draw_class(write_exam(tmp_path, *blocks("new-type.md", "toml")), 10, "pt-BR")
+    (tmp_path / "two-draws.py").write_text(*doc_blocks("new-type.md", "python"), "utf-8")
+    drawn = draw_class(write_exam(tmp_path, *doc_blocks("new-type.md", "toml")), 10, "pt-BR")
     for paper in drawn.key.papers:
         (question,) = paper.questions
         red, blue = question.givens["red"], question.givens["blue"]
@@ -44,12 +38,13 @@ def test_the_tutorials_type(tmp_path):
         ("def draw(", "def make(", "needs a function draw"),
         ("return Draft(", "Draft(", "must return a Draft"),
         ("class Options(BaseOptions)", "class Options", "BaseOptions"),
+        ('"first"', '"first-red"', "name it with letters, digits and _"),
         ("[first]", "[first", "WORDING"),
         ("[both]", "[second]", "no entry 'both.prompt'"),
     ],
 )
 def test_slips_in_a_types_file_are_named(tmp_path, old, new, message):
-    (code,) = blocks("new-type.md", "python")
+    (code,) = doc_blocks("new-type.md", "python")
     (tmp_path / "mine.py").write_text(code.replace(old, new), "utf-8")
     with pytest.raises(ExgenError, match=message):
         variants(tmp_path, "mine.py", 1)
@@ -67,7 +62,7 @@ def test_slips_in_a_types_file_are_named(tmp_path, old, new, message):
     ],
 )
 def test_stories_and_wording_beside_the_exam(tmp_path, kind, story, words):
-    for block in blocks("stories.md", "toml"):
+    for block in doc_blocks("stories.md", "toml"):
         path = tmp_path / block.splitlines()[0].removeprefix("# ")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(block, "utf-8")
