@@ -22,9 +22,8 @@ def main() -> None:
                 rows.setdefault(job, []).append(f"{timing.wall:.2f} s, {timing.megabytes:.0f} MB")
                 print(students, job, timing, file=sys.stderr)
     print(f"{options.exam.name}; wall time and the largest process; {machine()}\n")
-    print(
-        f"| Job | {' | '.join(map(str, options.students))} |\n{'|---' * (len(options.students) + 1)}|"
-    )
+    print(f"| Job | {' | '.join(map(str, options.students))} |")
+    print("|---" * (len(options.students) + 1) + "|")
     for job, cells in rows.items():
         print(f"| {job} | {' | '.join(cells)} |")
 

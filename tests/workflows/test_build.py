@@ -87,7 +87,7 @@ def test_a_changed_exam_is_refused_with_the_way_forward(course):
         with pytest.raises(ExgenError, match="--out"):
             build(course, **options)
     write_exam(course, EXAM.replace("3", "4"))
-    with pytest.raises(ExgenError, match="is not the exam they were built from.*--out"):
+    with pytest.raises(ExgenError, match=r"is not the exam they were built from.*--out"):
         build(course)
 
 
@@ -106,7 +106,7 @@ def test_a_changed_bank_is_refused_only_if_it_changes_a_paper(course):
 
 def test_papers_whose_key_is_gone_are_never_given_another(course):
     (build(course, solutions=False).folder / "key.json").unlink()
-    with pytest.raises(ExgenError, match="has papers but no key.json"):
+    with pytest.raises(ExgenError, match=r"has papers but no key\.json"):
         build(course)
 
 
