@@ -92,7 +92,9 @@ def _entry(
         named = replace(unclaimed, paper=papers[assign.student].code)
         entry = owned(replace(receipt, submission=named))
         entry.receipt = receipt
-    says_nothing = receipt.is_blank and not (submission.problem or submission.page)
+    # A dash in a row was typed on purpose, for a blank paper or an absence: a person says which.
+    is_empty = not submission.answers if receipt.is_row else receipt.is_blank
+    says_nothing = is_empty and not (submission.problem or submission.page)
     if receipt.fate == "replaced":
         entry.outcome = "replaced"
     elif any(isinstance(ruling, Ignore) for ruling in rulings):

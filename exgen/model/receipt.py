@@ -40,7 +40,7 @@ class Receipt(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_readable(self) -> bool:
-        return bool(self.submission.answers) or not self.submission.problem
+        return bool(self.submission.answers or self.submission.page) or not self.submission.problem
 
     @property
     def is_blank(self) -> bool:

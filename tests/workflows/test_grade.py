@@ -95,6 +95,14 @@ def test_an_empty_row_is_absent_and_an_empty_form_is_never_a_silent_zero(room):
     assert room.totals()["00002"] == "final 0"
 
 
+def test_a_dash_in_a_row_is_a_blank_paper_once_confirmed(room):
+    room.table("00001,-,,,", "00002,,,,")
+    room.grade()
+    assert room.totals() == {"00001": "review 0"}
+    room.decide("use", room.rows("review")[0]["submission"])
+    assert room.totals() == {"00001": "final 0"}
+
+
 def test_late_files_add_and_a_rerun_needs_none_of_them(room):
     grade(room.build, room.hand_in("00001", "answers.txt"))
     grade(room.build, [str(room.hand_in("00002", "answers.txt", a=""))])
