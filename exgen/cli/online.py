@@ -15,14 +15,17 @@ def export(
     out: Annotated[
         Path | None, Option(metavar="FILE", help="In the build folder if unset.")
     ] = None,
+    papers: Annotated[
+        int | None, Option(metavar="N", help="How many papers' variants to take; 500 if unset.")
+    ] = None,
 ) -> None:
     """Write a build's variants as a Moodle or Canvas quiz."""
     from itertools import groupby
 
     from exgen.maths.decimals import plain
-    from exgen.workflows.export import export_quiz
+    from exgen.workflows.export import MOST_PAPERS, export_quiz
 
-    exported = export_quiz(build, to, out)
+    exported = export_quiz(build, to, out, papers=MOST_PAPERS if papers is None else papers)
     echo(f"Wrote {exported.file}, which holds the answers. Students get one variant of each:")
     for title, draws in groupby(exported.draws, lambda drawn: drawn.quiz):
         echo(title)

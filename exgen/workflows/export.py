@@ -1,18 +1,25 @@
 """A build's variants as a quiz for Moodle or Canvas, and how that quiz differs from the papers."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 from os import PathLike
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from exgen.errors import ExgenError, nearest
 from exgen.export import canvas_quiz, moodle_quiz
 from exgen.export.gaps import Gap
 from exgen.export.quiz import Quiz, Variant, quizzes_of
-from exgen.model.paper import Key
+from exgen.model.paper import Key, Paper
 from exgen.store.build import BuildFolder
 from exgen.store.files import write_bytes
+
+# An LMS draws at random, so more add little but size, and sites limit an upload.
+MOST_PAPERS = 500
 
 
 @dataclass(frozen=True)
@@ -64,9 +71,17 @@ class Exported:
 
 
 def export_quiz(
-    build: str | PathLike[str], to: str, out: str | PathLike[str] | None = None
+    build: str | PathLike[str],
+    to: str,
+    out: str | PathLike[str] | None = None,
+    *,
+    papers: int = MOST_PAPERS,
 ) -> Exported:
-    """`to` is "moodle" or "canvas". The file goes in the build folder unless `out` names one."""
+    """`to` is "moodle" or "canvas". The file goes in the build folder unless `out` names one.
+    It has the variants of the first `papers` different papers in each language.
+    """
+    if papers < 1:
+        raise ExgenError("--papers must be 1 or more")
     lms = _LMS.get(to.casefold())
     if lms is None:
         raise ExgenError(f"--to: cannot export to '{to}'; {nearest(to, _LMS)}")
@@ -74,7 +89,7 @@ def export_quiz(
     file = Path(out) if out else folder.root / f"{to.casefold()}{lms.suffix}"
     if file.suffix.casefold() != lms.suffix:
         raise ExgenError(f"--out: {lms.name} imports a {lms.suffix} file, and {file} is not one")
-    key = folder.read_key()
+    key, passed_over = _first_papers(folder.read_key(), papers)
     texts = {paper.code: folder.read_text(paper) for paper in key.papers}
     quizzes = quizzes_of(key, texts, lms.decimals)
     draws = tuple(
@@ -86,7 +101,19 @@ def export_quiz(
     if not draws:
         raise ExgenError(f"{folder.root} has no question that {lms.name} can ask")
     write_bytes(file, lms.write(quizzes))
-    return Exported(file, draws, tuple(_notes(key, quizzes, lms)))
+    notes = [*_notes(key, quizzes, lms)]
+    if passed_over:
+        notes.append(f"Only the first {papers} papers' variants are in it; --papers takes more.")
+    return Exported(file, draws, tuple(notes))
+
+
+def _first_papers(key: Key, most: int) -> tuple[Key, bool]:
+    """The key with no more different papers in a language, and whether it had more."""
+    streams: dict[str, dict[str, Paper]] = defaultdict(dict)
+    for paper in key.papers:
+        streams[paper.language].setdefault(paper.stream, paper)
+    kept = tuple(paper for some in streams.values() for paper in islice(some.values(), most))
+    return replace(key, papers=kept), any(len(some) > most for some in streams.values())
 
 
 def _notes(key: Key, quizzes: Sequence[Quiz], lms: _Lms) -> Iterator[str]:

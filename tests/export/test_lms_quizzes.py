@@ -43,6 +43,15 @@ def only_item(draws):
 
 
 @each_lms
+def test_a_large_build_gives_its_first_papers_and_says_so(tmp_path, lms):
+    whole, _ = exported(tmp_path, lms, TABLE, students=5)
+    first = export_quiz(tmp_path / "build", lms, papers=2)
+    assert {drawn.variants for drawn in first.draws} == {2}
+    (note,) = set(first.notes) - set(whole.notes)
+    assert "first 2 papers" in note
+
+
+@each_lms
 def test_papers_of_one_version_are_one_variant(tmp_path, lms):
     result, draws = exported(tmp_path, lms, f"versions = 2\n{TABLE}", students=12)
     assert all(sorted(name[-1] for name in items) == ["A", "B"] for items in draws.values())
