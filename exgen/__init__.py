@@ -12,6 +12,8 @@ _HOMES = {
     "reprint": "workflows.reprint",
     "erratum": "workflows.erratum",
     "grade": "workflows.grade",
+    "explain": "workflows.feedback",
+    "read_results": "workflows.results",
     "entry_sheet": "workflows.entry_sheet",
     "gradebook": "workflows.gradebook",
     "handout": "workflows.gradebook",

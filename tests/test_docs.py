@@ -43,7 +43,7 @@ def term(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", [*filter(commands, PAGES)], ids=lambda page: page.stem)
 def test_a_pages_commands_run(term, page, tmp_path, monkeypatch):
     shutil.copytree(term, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)

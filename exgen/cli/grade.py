@@ -1,6 +1,5 @@
 """The commands that mark a class and account for a mark."""
 
-import gc
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -39,7 +38,6 @@ def grade(
     """Mark submissions, adding them to those received before."""
     from exgen.workflows.grade import grade
 
-    gc.set_threshold(50_000)  # Marks live to the end, so frequent collecting is a fifth of a run.
     with progress_bar() as progress:
         graded = grade(
             build,

@@ -2,17 +2,15 @@
 
 import io
 import sys
-from importlib import import_module
-from pkgutil import iter_modules
 
-from exgen import cli
+# Importing a module registers its commands. --help lists them in this order, a term's.
+from exgen.cli import first_steps, build, grade, review, decide, gradebook, online  # noqa: F401  # isort: skip
 from exgen.cli.app import app
 from exgen.errors import ExgenError
-
-for _module in iter_modules(cli.__path__):
-    import_module(f"exgen.cli.{_module.name}")
+from exgen.garbage import seldom_collecting
 
 
+@seldom_collecting()
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A Windows pipe cannot take every name.

@@ -103,7 +103,7 @@ class Notation:
             ]
             rows = (Markup().join(cells[i : i + across]) for i in range(0, len(cells), across))
             body = Markup().join(Markup("<tr>{}</tr>").format(row) for row in rows)
-            return Markup("<table><tbody>{}</tbody></table>").format(body)
+            return Markup('<table class="samples"><tbody>{}</tbody></table>').format(body)
 
         return _Later(make)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 from html import unescape
+from typing import Any
 
 from exgen.answers.choice import YesNo
 from exgen.answers.number import Number
@@ -22,18 +23,15 @@ _FIGURE_SIZE = re.compile(r'(?<= )(width|height)="([\d.]+)(?=[a-z]*")')
 
 def paper_pdf(paper: Paper, text: PaperText, key: Key, *, fillable: bool = True) -> bytes:
     """A fillable paper is tagged and has form fields. A paper for the printer needs neither."""
-
     boxed = not key.has_sheet(paper)
     layout = {"line_mm": _LINE_MM[key.printing.space], "boxed": boxed, "below": room_below(paper)}
     html = _student_page("paper.html", paper, text, key, **layout)
     boxes = partial(add_boxes, paper, fillable) if boxed else None
-    return html_to_pdf(html, _STYLES, tagged=fillable, ink=not paper.large_print, finisher=boxes)
+    return _student_pdf(html, paper, tagged=fillable, finisher=boxes)
 
 
 def solution_pdf(paper: Paper, text: PaperText, key: Key) -> bytes:
-    return html_to_pdf(
-        _student_page("solution.html", paper, text, key), _STYLES, ink=not paper.large_print
-    )
+    return _student_pdf(_student_page("solution.html", paper, text, key), paper)
 
 
 def marking_key_pdf(papers: Sequence[Paper], key: Key) -> bytes:
@@ -79,6 +77,11 @@ def _student_page(template: str, paper: Paper, text: PaperText, key: Key, **valu
         **values,
     )
     return re.sub(r"<svg[^>]*>", _enlarged, html) if large else html
+
+
+def _student_pdf(html: str, paper: Paper, **options: Any) -> bytes:
+    styles = (*_STYLES, "large.css") if paper.large_print else _STYLES
+    return html_to_pdf(html, styles, ink=not paper.large_print, **options)
 
 
 def _enlarged(svg: re.Match[str]) -> str:

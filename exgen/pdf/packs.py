@@ -29,7 +29,7 @@ def with_pages(document: bytes, more: bytes, *, own_leaves: bool = False) -> byt
 def papers_in(pack: Path) -> int:
     """How many papers the pack holds; none where it is missing or is not one."""
     try:
-        with Pdf.open(pack) as pdf:
+        with Pdf.open(pack, inherit_page_attributes=False) as pdf:
             return int(pdf.Root.get(_PAPERS, 0))
     except (OSError, pikepdf.PdfError):
         return 0
@@ -44,17 +44,21 @@ def write_pack(
     extend: bool = False,
 ) -> None:
     """With `duplex`, blank pages make each document, and each answer sheet, start a new leaf."""
-    with Pdf.open(io.BytesIO(path.read_bytes())) if extend else Pdf.new() as pack:
+    with replacing(path) as scratch, _opened(path) if extend else Pdf.new() as pack:
+        # Through `pack.pages`, each page would take longer to add than the one before.
+        tree = pack.Root.Pages
         for document in documents:
             with _opened(document) as pdf:
-                _strip_and_pad(pdf, duplex)
-                pack.pages.extend(pdf.pages)
+                for page in _pages_to_print(pdf, duplex):
+                    copy = pack.copy_foreign(page)
+                    copy.Parent = tree
+                    tree.Kids.append(copy)
+        tree.Count = len(tree.Kids)
         pack.Root[_PAPERS] = papers
         pack.Root.ViewerPreferences = pikepdf.Dictionary(
             Duplex=Name.DuplexFlipLongEdge if duplex else Name.Simplex, PrintScaling=Name("/None")
         )
-        with replacing(path) as scratch:
-            pack.save(scratch)
+        pack.save(scratch)
 
 
 def page_count(document: bytes) -> int:
@@ -69,16 +73,16 @@ def _opened(document: Path | bytes) -> Pdf:
         raise ExgenError(f"{document!s} is damaged; delete it and build again") from None
 
 
-def _strip_and_pad(pdf: Pdf, duplex: bool) -> None:
-    pages = list(pdf.pages)
-    _, _, width, height = map(float, pages[0].mediabox)
-    printed = 0
+def _pages_to_print(pdf: Pdf, duplex: bool) -> list[pikepdf.Dictionary]:
+    """Without their fields and tags, and with the blank pages that duplex needs."""
+    pages = [page.obj for page in pdf.pages]
+    printed = []
     for page, following in zip(pages, [*pages[1:], None], strict=True):
         for entry in (Name.Annots, Name.StructParents):
-            if entry in page.obj:
-                del page.obj[entry]
-        printed += 1
-        if duplex and printed % 2 and (following is None or _OWN_LEAF in following.obj):
-            blank = pikepdf.Dictionary(Type=Name.Page, MediaBox=[0, 0, width, height], Resources={})
-            pdf.pages.insert(printed, pikepdf.Page(blank))
-            printed += 1
+            if entry in page:
+                del page[entry]
+        printed.append(page)
+        if duplex and len(printed) % 2 and (following is None or _OWN_LEAF in following):
+            blank = pikepdf.Dictionary(Type=Name.Page, MediaBox=page.MediaBox, Resources={})
+            printed.append(pdf.make_indirect(blank))
+    return printed

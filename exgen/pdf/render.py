@@ -1,15 +1,15 @@
 """HTML to PDF, with the bundled fonts, and with no access to files or the network."""
 
-import gc
 import io
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
 from functools import cache
 from typing import Any
 
 from exgen.errors import ExgenError
+from exgen.garbage import seldom_collecting
 from exgen.html.wording import TEMPLATES
 from exgen.pdf.inking import inked
 
@@ -42,6 +42,8 @@ def _weasyprint() -> Any:
         raise ExgenError(f"making PDFs needs the Pango library: {steps}") from None
     # Its complaints, such as a picture with no text alternative, quote whole data URIs.
     weasyprint.LOGGER.propagate = False
+    # It tells Pillow to accept half a picture, which exgen's readers must refuse.
+    weasyprint.images.ImageFile.LOAD_TRUNCATED_IMAGES = False
     return weasyprint
 
 
@@ -70,7 +72,7 @@ def html_to_pdf(
     fetcher = weasyprint.URLFetcher(allowed_protocols=["data"])
     html = _with_fewer_boxes(html)
     html, pictures = inked(html) if ink else (html, {})
-    with _no_collecting():
+    with seldom_collecting():
         pdf: bytes = weasyprint.HTML(string=html, url_fetcher=fetcher).write_pdf(
             cache=pictures,
             stylesheets=[_stylesheet(name) for name in ("fonts.css", *styles)],
@@ -86,15 +88,3 @@ def _with_fewer_boxes(html: str) -> str:
     html = _VARIABLE.sub(lambda found: _ITALICS[found[1]], html)
     html = html.replace("|\u00a0", "∣\u00a0")  # A line may break after the plain bar.
     return _SUBSCRIPT.sub(lambda found: found[1].translate(_LOW_DIGITS), html)
-
-
-@contextmanager
-def _no_collecting() -> Iterator[None]:
-    """Layout makes very many objects that all live to its end, so collecting meanwhile is waste."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -17,7 +17,7 @@ from exgen.model.erratum import Erratum
 from exgen.model.paper import FORMAT, Key, Paper
 from exgen.model.text import PaperText
 from exgen.store.files import write_bytes
-from exgen.store.records import decode, encode, read_record
+from exgen.store.records import decode, encode, one_a_line, read_record
 
 _INLINE_PICTURE = re.compile(rb'src=\\"data:image/([a-z+]+);base64,([A-Za-z0-9+/=]+)')
 _STORED_PICTURE = re.compile(rb'src=\\"picture:([0-9a-f]+\.([a-z+]+))')
@@ -68,9 +68,7 @@ class BuildFolder:
 
     def write_key(self, key: Key) -> None:
         """One paper a line, so that a search for a name or a code shows the whole paper."""
-        head = encode(replace(key, papers=())).removesuffix(b"]}")
-        papers = b",\n".join(map(encode, key.papers))
-        write_bytes(self.key_file, b"%b\n%b\n]}\n" % (head, papers), durable=True)
+        write_bytes(self.key_file, one_a_line(replace(key, papers=()), key.papers), durable=True)
 
     def read_text(self, paper: Paper) -> PaperText:
         """With the errata applied. The stored text stays as it was first printed."""

@@ -33,7 +33,7 @@ def replacing(path: Path) -> Iterator[Path]:
         raise ExgenError(f"cannot write {path}: {error.strerror or error}") from None
 
 
-def write_bytes(path: Path, data: bytes, *, durable: bool = False) -> None:
+def write_bytes(path: Path, data: bytes | bytearray, *, durable: bool = False) -> None:
     """`durable` also survives a power cut. It is slow, so it is for what cannot be made again."""
     with replacing(path) as scratch, scratch.open("wb") as file:
         file.write(data)

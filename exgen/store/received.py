@@ -13,7 +13,7 @@ from exgen.model.paper import Key
 from exgen.model.receipt import Receipt, place_within
 from exgen.model.submission import Submission
 from exgen.store.files import write_bytes
-from exgen.store.records import encode, read_record
+from exgen.store.records import encode, one_a_line, read_record
 
 FORMAT = 1
 
@@ -53,10 +53,8 @@ class Received:
         return read_record(self.register, _Register).receipts
 
     def write(self, key: Key, receipts: Sequence[Receipt]) -> None:
-        """One receipt a line."""
-        head = encode(_Register(FORMAT, _build(key), [])).removesuffix(b"]}")
-        lines = b",\n".join(map(encode, receipts))
-        write_bytes(self.register, b"%b\n%b\n]}\n" % (head, lines), durable=True)
+        head = _Register(FORMAT, _build(key), [])
+        write_bytes(self.register, one_a_line(head, receipts), durable=True)
 
     def take(self, submission: Submission, now: str) -> Receipt:
         """Its pictures go to disk at once, so that a long scan is never held in memory."""

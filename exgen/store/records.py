@@ -1,5 +1,6 @@
 """Records as JSON, with exact numbers as fractions in strings."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache, lru_cache
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from exgen.errors import ExgenError
+from exgen.garbage import seldom_collecting
 
 _Record = TypeVar("_Record")
 
@@ -27,6 +29,15 @@ def _from_text(_: type, text: str) -> Fraction:
 encode = msgspec.json.Encoder(enc_hook=_to_text).encode
 
 
+def one_a_line(head: msgspec.Struct, items: Iterable[object]) -> bytearray:
+    """`head` ends with an empty list, which the items fill."""
+    data = bytearray(encode(head).removesuffix(b"]}"))
+    for number, item in enumerate(items):
+        data += (b",\n" if number else b"\n") + encode(item)
+    data += b"\n]}\n"
+    return data
+
+
 @cache
 def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(kind, dec_hook=_from_text)
@@ -37,6 +48,7 @@ def decode(data: bytes | msgspec.Raw, kind: type[_Record]) -> _Record:
     return record
 
 
+@seldom_collecting()
 def read_record(path: Path, kind: type[_Record]) -> _Record:
     try:
         return decode(path.read_bytes(), kind)

@@ -18,6 +18,7 @@ from exgen.exam.papers import draw_paper
 from exgen.exam.rebuilding import key_for, with_roster
 from exgen.exam.roster import read_roster
 from exgen.exam.seats import new_seats
+from exgen.garbage import seldom_collecting
 from exgen.model.language import language_named
 from exgen.model.paper import Key, Paper
 from exgen.store.build import BuildFolder, locked
@@ -38,6 +39,7 @@ class Built:
     alike: tuple[tuple[Paper, ...], ...]
 
 
+@seldom_collecting()
 def build(
     exam: str | PathLike[str],
     roster: str | PathLike[str] | None = None,

@@ -14,6 +14,7 @@ from typing import Any
 from msgspec import Struct
 
 from exgen.errors import ExgenError
+from exgen.garbage import seldom_collecting
 from exgen.grading import tables
 from exgen.grading.arrivals import with_arrivals
 from exgen.grading.changes import Change, Snapshot, changes, snapshot
@@ -60,6 +61,7 @@ class _LastRun(Struct, frozen=True):
     history: list[tuple[str, Change]] = []
 
 
+@seldom_collecting()
 def grade(
     build: Place,
     paths: Place | Sequence[Place] = (),

@@ -1,7 +1,8 @@
 """Printing a build's own files from its frozen papers. A file that is there is left as it is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from operator import call
 
 from msgspec.structs import replace
 
@@ -16,8 +17,10 @@ from exgen.workflows.workers import Progress, batches, in_parallel, worker_count
 
 # A worker takes about as long to start as this many papers take to make.
 PAPERS_A_WORKER = 8
+# A pack of this many takes much memory, so it is joined in a process that does not hold the key.
+LARGE_PACK = 1000
 
-_PAPERS_A_KEY = 200
+_PAPERS_A_KEY = 50
 
 
 def print_missing(
@@ -33,19 +36,25 @@ def print_missing(
     for count in in_parallel(partial(_print, anywhere, front, solutions), work, workers):
         done += count
         progress("Printing", done, len(waiting))
+    _extend_packs(anywhere, key, workers)
 
-    total = len(key.papers)
-    pack = folder.root / "print.pdf"
-    if (held := papers_in(pack)) != total:
-        held *= held < total
-        files = map(folder.paper_file, key.papers[held:])
-        write_pack(pack, files, duplex=key.printing.duplex, papers=total, extend=held > 0)
-    marking_key = folder.root / "marking-key.pdf"
-    if (held := papers_in(marking_key)) != total:
-        held *= held < total
-        chunks = batches(key.papers[held:], _PAPERS_A_KEY)
-        pages = in_parallel(partial(marking_key_pdf, key=front), chunks, workers)
-        write_pack(marking_key, pages, duplex=False, papers=total, extend=held > 0)
+
+def _extend_packs(folder: BuildFolder, key: Key, workers: int) -> None:
+    """print.pdf and the marking key, side by side."""
+    total, front = len(key.papers), replace(key, papers=())
+    pack, marking_key = folder.root / "print.pdf", folder.root / "marking-key.pdf"
+    packed, keyed = (held * (held <= total) for held in map(papers_in, (pack, marking_key)))
+    tasks: list[Callable[[], bytes | None]] = []
+    if files := [folder.paper_file(paper) for paper in key.papers[packed:]]:
+        duplex = key.printing.duplex
+        tasks.append(
+            partial(write_pack, pack, files, duplex=duplex, papers=total, extend=packed > 0)
+        )
+    chunks = batches(key.papers[keyed:], _PAPERS_A_KEY)
+    tasks += (partial(marking_key_pdf, papers, front) for papers in chunks)
+    made = in_parallel(call, tasks, workers, apart=total >= LARGE_PACK)
+    if pages := list(filter(None, made)):
+        write_pack(marking_key, pages, duplex=False, papers=total, extend=keyed > 0)
 
 
 def _is_printed(folder: BuildFolder, key: Key, paper: Paper, solutions: bool) -> bool:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from exgen.answers.number import Number
 from exgen.grading import statistics
@@ -17,14 +16,8 @@ from exgen.model.mark import Result
 from exgen.model.paper import Key, Paper, Part
 from exgen.model.text import PaperText, PartText
 from exgen.store.build import BuildFolder
-from exgen.store.files import write_bytes
 
 MAX_MISTAKES = 10
-
-
-def write_report(folder: BuildFolder, key: Key, results: Sequence[Result], out: Path) -> None:
-    """Writes report.html in the grades folder `out`."""
-    write_bytes(out / "report.html", report_html(folder, key, results).encode())
 
 
 def report_html(

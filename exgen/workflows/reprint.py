@@ -3,6 +3,7 @@
 from functools import partial
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from msgspec import convert, to_builtins
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from exgen.pdf.documents import sign_in_pdf
 from exgen.pdf.packs import write_pack
 from exgen.store.build import BuildFolder, locked
 from exgen.store.files import safe_name, write_bytes
-from exgen.workflows.press import PAPERS_A_WORKER
+from exgen.workflows.press import LARGE_PACK, PAPERS_A_WORKER
 from exgen.workflows.workers import Progress, in_parallel, no_progress, worker_count
 
 
@@ -47,20 +48,30 @@ def reprint(
     as_built = (
         replace(printing, duplex=key.printing.duplex) == key.printing and not folder.read_errata()
     )
-    make = partial(_booklet, BuildFolder(folder.root.resolve()), front, as_built)
     workers = 1 if as_built else worker_count(jobs, len(key.papers), PAPERS_A_WORKER)
-    written, done = [], 0
-    with locked(folder.root):
-        for name, papers in _rooms(key).items():
-            pack, sign_in = (folder.root / "packs" / f"{name}{end}.pdf" for end in ("", "-sign-in"))
-            booklets = in_parallel(make, papers, workers)
-            write_pack(pack, booklets, duplex=printing.duplex, papers=len(papers))
-            room = papers[0].student.group if papers[0].student else ""
-            write_bytes(sign_in, sign_in_pdf(papers, front, room))
-            written += [pack, sign_in]
-            done += len(papers)
-            progress("Printing", done, len(key.papers))
-    return written
+    with locked(folder.root), TemporaryDirectory() as scratch:
+        make = partial(_booklet, BuildFolder(folder.root.resolve()), front, as_built, Path(scratch))
+        files = {}
+        for paper, file in zip(key.papers, in_parallel(make, key.papers, workers), strict=True):
+            files[paper.code] = file
+            progress("Printing", len(files), len(key.papers))
+        return [
+            path
+            for name, papers in _rooms(key).items()
+            for path in _write_room(folder.root / "packs", name, papers, files, front)
+        ]
+
+
+def _write_room(
+    packs: Path, name: str, papers: list[Paper], files: dict[str, Path], key: Key
+) -> tuple[Path, Path]:
+    pack, sign_in = packs / f"{name}.pdf", packs / f"{name}-sign-in.pdf"
+    join = partial(write_pack, pack.resolve(), duplex=key.printing.duplex, papers=len(papers))
+    booklets = [files[paper.code] for paper in papers]
+    list(in_parallel(join, [booklets], 1, apart=len(papers) >= LARGE_PACK))
+    room = papers[0].student.group if papers[0].student else ""
+    write_bytes(sign_in, sign_in_pdf(papers, key, room))
+    return pack, sign_in
 
 
 def _size(typed: str) -> str:
@@ -75,19 +86,20 @@ def _printing(built: Printing, **changes: object) -> Printing:
         raise ExgenError("--size is A4 or Letter; --space is none, less, normal or more") from None
 
 
-def _booklet(folder: BuildFolder, key: Key, as_built: bool, paper: Paper) -> Path | bytes:
+def _booklet(folder: BuildFolder, key: Key, as_built: bool, scratch: Path, paper: Paper) -> Path:
     if as_built and folder.paper_file(paper).exists():
         return folder.paper_file(paper)
-    return booklet_pdf(paper, folder.read_text(paper), key, fillable=False)
+    path = scratch / f"{paper.code}.pdf"
+    write_bytes(path, booklet_pdf(paper, folder.read_text(paper), key, fillable=False))
+    return path
 
 
 def _rooms(key: Key) -> dict[str, list[Paper]]:
     """Papers by the name of their pack, in the roster's order."""
     by_room: dict[tuple[bool, str], list[Paper]] = {}
     for paper in key.papers:
-        by_room.setdefault((paper.spare, paper.student.group if paper.student else ""), []).append(
-            paper
-        )
+        room = paper.student.group if paper.student else ""
+        by_room.setdefault((paper.spare, room), []).append(paper)
     packs: dict[str, list[Paper]] = {}
     for (spare, room), papers in by_room.items():
         name = "spares" if spare else safe_name(room) if room else "class"

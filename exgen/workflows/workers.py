@@ -7,6 +7,7 @@ from typing import TypeVar
 import loky
 
 from exgen.errors import ExgenError
+from exgen.garbage import collect_seldom
 
 _Item = TypeVar("_Item")
 _Outcome = TypeVar("_Outcome")
@@ -33,15 +34,19 @@ def batches(items: Sequence[_Item], size: int) -> list[Sequence[_Item]]:
 
 
 def in_parallel(
-    function: Callable[[_Item], _Outcome], items: Sequence[_Item], workers: int
+    function: Callable[[_Item], _Outcome],
+    items: Sequence[_Item],
+    workers: int,
+    *,
+    apart: bool = False,
 ) -> Iterator[_Outcome]:
     """The outcomes in order. Workers start afresh on every system, and loky spares the calling
-    script the `if __name__ == "__main__"` guard.
+    script the `if __name__ == "__main__"` guard. With `apart`, even one worker is a process.
     """
-    if workers == 1:
+    if workers == 1 and not apart:
         yield from map(function, items)
         return
-    pool = loky.get_reusable_executor(workers, timeout=_IDLE_SECONDS)
+    pool = loky.get_reusable_executor(workers, timeout=_IDLE_SECONDS, initializer=collect_seldom)
     try:
         yield from pool.map(function, items)
     except BaseException as error:

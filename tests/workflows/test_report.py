@@ -13,7 +13,7 @@ from exgen.model.language import LANGUAGES
 from exgen.model.mark import Result
 from exgen.model.paper import Student
 from exgen.store.build import BuildFolder
-from exgen.workflows.report import report_html, write_report
+from exgen.workflows.report import report_html
 from tests.support import draw_class, write_exam
 
 QUESTIONS = "".join(
@@ -87,13 +87,10 @@ def test_every_finding_is_in_the_reports_language(build, language, mistake, warn
     assert not re.search(r'<script|<link|url\(|src="(?!data:)|href="(?!#)', page)
 
 
-def test_the_figures_leave_out_the_absent(build, tmp_path):
+def test_the_figures_leave_out_the_absent(build):
     folder, key = build
     full, empty, away = key.papers[:3]
-    write_report(
-        folder, key, [marked(full, right(full)), marked(empty, {}), absent(away)], tmp_path
-    )
-    page = (tmp_path / "report.html").read_text("utf-8")
+    page = report_html(folder, key, [marked(full, right(full)), marked(empty, {}), absent(away)])
     assert "Papers marked: 2. In review: 0. Absent: 1." in page
     assert "The mean is 50%" in section(page, "scores")
     assert "cannot be measured" in section(page, "reliability")

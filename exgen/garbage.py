@@ -1,0 +1,24 @@
+"""Imports, keys, marks and page layout all make very many objects that live to their end, so
+Python's frequent search for garbage among them is waste: up to a third of a run.
+"""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_OBJECTS_BETWEEN_SEARCHES = 200_000
+
+
+def collect_seldom() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_SEARCHES)
+
+
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """Leaves the calling program's setting as it was."""
+    before = gc.get_threshold()
+    collect_seldom()
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
