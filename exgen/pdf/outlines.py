@@ -1,12 +1,20 @@
 """An SVG path in black or grey, as PDF operators."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 
 
-@lru_cache(maxsize=64)  # A solution repeats its paper's figures.
 def pdf_path(outline: str, fill: str, stroke_width: str) -> str:
     """It is stroked if its fill is "none"."""
+    operators = " ".join(map(_operators, re.findall(".[^M]*", outline)))
+    if fill == "none":
+        return f"{stroke_width} w 0 G {operators} S"
+    return f"{int(fill[1] * 2, 16) / 255:.2f} g {operators} f"
+
+
+@lru_cache(maxsize=8192)  # Nodes stand on a grid, so graphs share their circles and arrows.
+def _operators(stroke: str) -> str:
     from fontTools.pens.basePen import BasePen
     from fontTools.svgLib.path import parse_path
 
@@ -18,7 +26,5 @@ def pdf_path(outline: str, fill: str, stroke_width: str) -> str:
     # BasePen turns arcs and quadratic curves into the cubic ones that PDF has.
     pen = BasePen()
     pen._moveTo, pen._lineTo, pen._curveToOne, pen._closePath = map(operator, "mlch")
-    parse_path(outline, pen)
-    if fill == "none":
-        return f"{stroke_width} w 0 G {' '.join(operators)} S"
-    return f"{int(fill[1] * 2, 16) / 255:.2f} g {' '.join(operators)} f"
+    parse_path(stroke, pen)
+    return " ".join(operators)

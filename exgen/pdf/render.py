@@ -12,6 +12,7 @@ from exgen.errors import ExgenError
 from exgen.garbage import seldom_collecting
 from exgen.html.wording import TEMPLATES
 from exgen.pdf.inking import inked
+from exgen.pdf.styles import reuse_styles
 
 _INSTALL_PANGO = {
     "darwin": "run 'brew install pango', and if exgen still cannot find it, "
@@ -48,6 +49,18 @@ def _weasyprint() -> Any:
 
 
 @cache
+def _document_class() -> Any:
+    class Document(_weasyprint().Document):  # type: ignore[misc]
+        @classmethod
+        def _build_layout_context(cls, *arguments: Any) -> Any:
+            context = super()._build_layout_context(*arguments)
+            reuse_styles(context.style_for.get_computed_styles())
+            return context
+
+    return Document
+
+
+@cache
 def _fonts() -> Any:
     return _weasyprint().text.fonts.FontConfiguration()
 
@@ -73,13 +86,12 @@ def html_to_pdf(
     html = _with_fewer_boxes(html)
     html, pictures = inked(html) if ink else (html, {})
     with seldom_collecting():
-        pdf: bytes = weasyprint.HTML(string=html, url_fetcher=fetcher).write_pdf(
-            cache=pictures,
-            stylesheets=[_stylesheet(name) for name in ("fonts.css", *styles)],
-            font_config=_fonts(),
-            pdf_tags=tagged,
-            finisher=finisher,
-        )
+        sheets = [_stylesheet(name) for name in ("fonts.css", *styles)]
+        chosen = {"cache": pictures, "stylesheets": sheets, "pdf_tags": tagged}
+        options = weasyprint.DEFAULT_OPTIONS | chosen
+        page = weasyprint.HTML(string=html, url_fetcher=fetcher)
+        document = _document_class()._render(page, _fonts(), None, None, options)
+        pdf: bytes = document.write_pdf(finisher=finisher, **options)
     return pdf
 
 

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from msgspec.structs import replace
 from pypdf import PdfReader
 
 from exgen.pdf.documents import paper_pdf, solution_pdf
@@ -24,6 +25,21 @@ def test_each_paper_starts_a_leaf_and_counts_its_own_pages(tmp_path, duplex, sta
     texts = [page.extract_text() for page in PdfReader(tmp_path / "print.pdf").pages]
     assert [number for number, text in enumerate(texts, 1) if "first" in text] == starts
     assert [texts[start - 1].split(" of ")[1][0] for start in starts] == ["3", "4", "3"]
+
+
+def test_styles_kept_from_other_documents_change_no_byte(monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
+    drawn = draw_class(EXAMS / "midterm.toml", 2)
+    papers = [*drawn.key.papers, *(replace(p, large_print=True) for p in drawn.key.papers)]
+
+    def printed():
+        return [
+            f(p, drawn.texts[p.code], drawn.key) for p in papers for f in (paper_pdf, solution_pdf)
+        ]
+
+    reusing = printed()
+    monkeypatch.setattr("exgen.pdf.render.reuse_styles", lambda styles: None)
+    assert printed() == reusing
 
 
 def test_a_paper_is_tagged_and_has_a_field_a_part():
