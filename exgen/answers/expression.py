@@ -11,10 +11,10 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Context, Decimal
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import TypeAlias
 
 from exgen.errors import ExgenError
@@ -86,18 +86,25 @@ class Name(Expr):
 class Apply(Expr):
     operation: str
     operands: tuple[Expr, ...]
+    # Kept by `evaluate`: a key, its mistakes and its working share most of their terms.
+    _value: Fraction | None = field(default=None, init=False, repr=False, compare=False)
 
 
 def number(value: Operand) -> Expr:
     """A value as an expression: a decimal where one writes it, or else a fraction."""
     if isinstance(value, Expr):
         return value
-    if value < 0:
-        return -number(-value)
-    exact = Fraction(value)
-    if places(exact) is None:
-        return number(exact.numerator) / exact.denominator
-    return Literal(exact)
+    # In an instructor's own type, the float 0.1 means a tenth.
+    exact = value if isinstance(value, int | Fraction) else Fraction(str(value))
+    return _ratio(exact.numerator, exact.denominator)
+
+
+@lru_cache(maxsize=4096)
+def _ratio(top: int, bottom: int) -> Expr:
+    if top < 0:
+        return -_ratio(-top, bottom)
+    exact = Fraction(top, bottom)
+    return number(top) / bottom if places(exact) is None else Literal(exact)
 
 
 def apply(operation: str, *operands: Operand) -> Expr:
@@ -148,6 +155,8 @@ def evaluate(expr: Expr, values: Mapping[str, Fraction] | None = None) -> Fracti
             raise UndefinedError(f"'{expr.name}' has no value")
         return evaluate(expr.meaning, values)
     assert isinstance(expr, Apply)
+    if not values and expr._value is not None:
+        return expr._value
     operands = [evaluate(operand, values) for operand in expr.operands]
     try:
         result = _OPERATIONS[expr.operation](*operands)
@@ -155,6 +164,8 @@ def evaluate(expr: Expr, values: Mapping[str, Fraction] | None = None) -> Fracti
         raise UndefinedError("it divides by zero or leaves a function's range") from None
     if max(result.numerator.bit_length(), result.denominator.bit_length()) > MAX_BITS:
         raise UndefinedError("it is too large to work out")
+    if not values:
+        object.__setattr__(expr, "_value", result)
     return result
 
 

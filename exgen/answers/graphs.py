@@ -4,14 +4,11 @@ import re
 from fractions import Fraction
 from typing import ClassVar
 
-import networkx as nx
-
 from exgen.answers.members import any_of, read_names
 from exgen.answers.rule import Rule, UnreadableError
 from exgen.answers.typed import folded, tidy
-from exgen.maths.dags import Arc, make_dag, parse_dag
+from exgen.maths.dags import Arc, Family, is_acyclic, lone_nodes, make_dag, parents_first, parse_dag
 from exgen.maths.equivalence import markov_equivalent
-from exgen.maths.separation import d_separation
 
 IMPOSSIBLE = "impossible"
 
@@ -22,7 +19,7 @@ _IMPOSSIBLE_WORDS = {
 _ARROW = r"\.?\s*(?:(<[-–—=]+|[←⟵⇐])|[-–—=]*>|[→⟶⇒])\s*"
 _FACTOR = re.compile(r"(?:pr?)\s*[(\[]([^()\[\]|∣/]+)(?:[|∣/]([^()\[\]]*))?[)\]]", re.IGNORECASE)
 
-Factors = tuple[tuple[str, tuple[str, ...]], ...]
+Factors = tuple[Family, ...]
 
 
 class Separator(Rule[frozenset[str] | None], frozen=True, tag="separator"):
@@ -50,6 +47,8 @@ class Separator(Rule[frozenset[str] | None], frozen=True, tag="separator"):
         return frozenset(read_names(typed, list(parse_dag(self.graph))))
 
     def share(self, reading: frozenset[str] | None) -> Fraction:
+        from exgen.maths.separation import d_separation  # It loads networkx, which is slow.
+
         if reading is None:
             return Fraction(self.example == IMPOSSIBLE)
         return Fraction(
@@ -67,7 +66,7 @@ class Order(Rule[tuple[str, ...]], frozen=True, tag="order"):
 
     @property
     def answer(self) -> str:
-        return ", ".join(nx.lexicographical_topological_sort(parse_dag(self.graph)))
+        return ", ".join(parents_first(parse_dag(self.graph)))
 
     def _read(self, typed: str) -> tuple[str, ...]:
         if "<-" in typed:  # Backward arrows leave it unclear which end comes first.
@@ -101,7 +100,7 @@ class EquivalentGraph(Rule[frozenset[Arc]], frozen=True, tag="graph"):
         text = folded(tidy(typed))
         found = re.findall(rf"{name}{_ARROW}(?={name})", text)
         # A node left over may be shorthand, as in "A -> B, C", unless it has no arc to write.
-        spare = {"and", "e"} - known.keys() | {folded(tidy(node)) for node in nx.isolates(dag)}
+        spare = {"and", "e"} - known.keys() | {folded(tidy(node)) for node in lone_nodes(dag)}
         rest = re.sub(rf"{name}(?:{_ARROW}{name})+|(?<!\w)(?:{any_of(spare)})(?!\w)", "", text)
         if not found or rest.strip(" ,;&.{}[]()"):
             raise UnreadableError("not-arcs")
@@ -114,9 +113,7 @@ class EquivalentGraph(Rule[frozenset[Arc]], frozen=True, tag="graph"):
         dag = parse_dag(self.graph)
         other = make_dag(dag, reading)
         return Fraction(
-            reading != set(dag.edges)
-            and nx.is_directed_acyclic_graph(other)
-            and markov_equivalent(dag, other)
+            reading != set(dag.edges) and is_acyclic(other) and markov_equivalent(dag, other)
         )
 
 
@@ -133,8 +130,7 @@ class Factorisation(Rule[Factors], frozen=True, tag="factorisation"):
 
     def _factors(self) -> Factors:
         dag = parse_dag(self.graph)
-        order = nx.lexicographical_topological_sort(dag)
-        return tuple((node, tuple(sorted(dag.pred[node]))) for node in order)
+        return tuple((node, tuple(sorted(dag.pred[node]))) for node in parents_first(dag))
 
     def _read(self, typed: str) -> Factors:
         nodes = list(parse_dag(self.graph))

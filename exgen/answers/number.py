@@ -125,7 +125,15 @@ class Number(Rule[Values], frozen=True, tag="number"):
     def accepts_mistake(self, text: str) -> bool:
         if self._is_far_from(value := Fraction(text)):
             return False
-        return self.accepts(value) or any(map(self.accepts, self.around(value).roundings()))
+        slip = self.around(value)
+        if abs(value - self.value) > self._reach() + slip._reach():
+            return False
+        return self.accepts(value) or any(map(self.accepts, slip.roundings()))
+
+    def _reach(self) -> Fraction:
+        """Nothing further than this from the value is accepted."""
+        margin = self.tolerance if self.scale == "log" else self.tolerance * abs(self.value)
+        return max(margin, unit(self._fewest_places()[0]))
 
     def around(self, value: Fraction) -> "Number":
         """The same rule for another value, which a mistake can put outside 0 to 1."""

@@ -1,26 +1,33 @@
-"""Directed acyclic graphs, and the text that writes one: "A -> B, C -> B"."""
+"""Directed acyclic graphs, and the text that writes one: "A -> B, C -> B".
+
+Every command imports this module and most never make a graph, so networkx loads on first use.
+"""
 
 import re
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import TYPE_CHECKING, TypeAlias
-
-import networkx as nx
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exgen.errors import ExgenError, nearest
 
 if TYPE_CHECKING:
-    Dag: TypeAlias = nx.DiGraph[str]
+    from networkx import DiGraph
+
+    Dag: TypeAlias = DiGraph[str]
 else:
-    Dag = nx.DiGraph
+    Dag = Any
 
 Arc: TypeAlias = tuple[str, str]
+# A node with its parents.
+Family: TypeAlias = tuple[str, tuple[str, ...]]
 
 _ARROW = re.compile(r"\s*(<-+|←|⟵|-+>|–>|—>|=>|→|⟶|⇒)\s*")
 
 
 def make_dag(nodes: Iterable[str], arcs: Iterable[Arc]) -> Dag:
     """A graph that keeps its nodes in the order given. It is not checked for cycles."""
+    import networkx as nx
+
     dag: Dag = nx.DiGraph()
     dag.add_nodes_from(nodes)
     dag.add_edges_from(arcs)
@@ -50,11 +57,34 @@ def parse_dag(text: str) -> Dag:
 def dag_text(dag: Dag) -> str:
     """The text that `parse_dag` reads back, the same for equal graphs."""
     arcs = [f"{parent} -> {child}" for parent, child in sorted(dag.edges)]
-    return ", ".join(arcs + sorted(nx.isolates(dag)))
+    return ", ".join(arcs + lone_nodes(dag))
+
+
+def families(dag: Dag) -> tuple[Family, ...]:
+    return tuple((node, tuple(sorted(dag.pred[node]))) for node in dag)
+
+
+def lone_nodes(dag: Dag) -> list[str]:
+    return sorted(node for node, degree in dag.degree if not degree)
+
+
+def parents_first(dag: Dag) -> list[str]:
+    """The topological order that comes first in the alphabet."""
+    import networkx as nx
+
+    return list(nx.lexicographical_topological_sort(dag))
+
+
+def is_acyclic(graph: Dag) -> bool:
+    import networkx as nx
+
+    return nx.is_directed_acyclic_graph(graph)
 
 
 def require_dag(dag: Dag, nodes: Iterable[str] = ()) -> None:
     """Refuse anything but a DAG that holds these nodes."""
+    import networkx as nx
+
     if not isinstance(dag, nx.DiGraph):
         raise ExgenError("the graph must be a networkx.DiGraph")
     if not nx.is_directed_acyclic_graph(dag):

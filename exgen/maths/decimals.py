@@ -21,9 +21,9 @@ def places_for(value: Fraction, significant: int) -> int:
     """How many decimals show that many significant digits: 4 for two digits of 0.0083."""
     if not value:
         return 0
-    size = abs(value)
-    exponent = len(str(size.numerator)) - len(str(size.denominator))
-    if size < unit(-exponent):
+    top, bottom = abs(value.numerator), value.denominator
+    exponent = len(str(top)) - len(str(bottom))
+    if top * 10 ** max(-exponent, 0) < bottom * 10 ** max(exponent, 0):
         exponent -= 1
     return significant - 1 - exponent
 

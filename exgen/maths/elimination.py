@@ -28,6 +28,10 @@ def events(states: Domains, variables: Iterable[str]) -> Iterator[dict[str, str]
         yield dict(zip(listed, chosen, strict=True))
 
 
+def count_events(states: Domains, variables: Iterable[str]) -> int:
+    return prod(len(states[variable]) for variable in variables)
+
+
 @dataclass(frozen=True, eq=False)
 class Factor:
     variables: tuple[str, ...]
@@ -73,10 +77,8 @@ def cheap_order(states: Domains, factors: Iterable[Factor], hidden: Iterable[str
         for variable in factor.variables:
             beside.setdefault(variable, set()).update(factor.variables)
 
-    def products(variable: str) -> int:
-        return prod(len(states[other]) for other in beside[variable])
-
-    costs, order, work = {variable: products(variable) for variable in hidden}, [], 0
+    costs = {variable: count_events(states, beside[variable]) for variable in hidden}
+    order, work = [], 0
     while costs:
         order.append(variable := min(costs, key=costs.__getitem__))
         work += costs.pop(variable)
@@ -87,5 +89,5 @@ def cheap_order(states: Domains, factors: Iterable[Factor], hidden: Iterable[str
             )
         for other in beside[variable] & costs.keys():
             beside[other] = (beside[other] | beside[variable]) - {variable}
-            costs[other] = products(other)
+            costs[other] = count_events(states, beside[other])
     return order

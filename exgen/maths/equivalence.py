@@ -25,8 +25,8 @@ def colliders(dag: Dag) -> set[Collider]:
     """Each (parent, child, parent), shielded or not, with the parents in order."""
     return {
         (left, child, right)
-        for child, parents in dag.pred.items()
-        for left, right in combinations(sorted(parents, key=str), 2)
+        for child in dag
+        for left, right in combinations(sorted(dag.predecessors(child), key=str), 2)
     }
 
 

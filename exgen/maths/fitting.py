@@ -8,13 +8,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import prod
 
 import networkx as nx
 
 from exgen.errors import ExgenError
 from exgen.maths.dags import Dag, require_dag
-from exgen.maths.elimination import Domains, Event, events
+from exgen.maths.elimination import Domains, Event, count_events, events
 from exgen.maths.network import Network, Table, event_text, require_states
 
 MAX_ENTRIES = 200_000
@@ -54,7 +53,7 @@ def fit(dag: Dag, cases: Cases, prior: Fraction = Fraction(0)) -> Network:
     require_states(cases.states, {}, dag)
     if prior < 0:
         raise ExgenError("the prior is a pseudo-count, and cannot be below zero")
-    if sum(prod(len(cases.states[v]) for v in (n, *dag.pred[n])) for n in dag) > MAX_ENTRIES:
+    if sum(count_events(cases.states, (n, *dag.pred[n])) for n in dag) > MAX_ENTRIES:
         raise ExgenError(
             f"the tables would have over {MAX_ENTRIES:,} entries; use fewer parents or states"
         )

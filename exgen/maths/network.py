@@ -15,7 +15,15 @@ from typing import Any
 
 from exgen.errors import ExgenError, nearest
 from exgen.maths.dags import Dag, make_dag
-from exgen.maths.elimination import Domains, Event, Factor, cheap_order, eliminate, events
+from exgen.maths.elimination import (
+    Domains,
+    Event,
+    Factor,
+    cheap_order,
+    count_events,
+    eliminate,
+    events,
+)
 
 YES_NO = ("yes", "no")
 
@@ -47,7 +55,7 @@ def require_states(states: Domains, event: Event, variables: Iterable[str] = ())
 
 def free_parameters(states: Domains, node: str, parents: Iterable[str]) -> int:
     """Each row of a table adds up to one, so its last entry is not free."""
-    return (len(states[node]) - 1) * prod(len(states[parent]) for parent in parents)
+    return (len(states[node]) - 1) * count_events(states, parents)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, partial
 from itertools import pairwise
 from typing import Literal
 
@@ -38,9 +37,12 @@ class Junction:
 
     @property
     def blocks(self) -> bool:
+        return self.would_block(self.given)
+
+    def would_block(self, given: frozenset[str]) -> bool:
         if self.connection == "collider":
-            return not self.observed and self.descendants.isdisjoint(self.given)
-        return self.observed
+            return self.node not in given and self.descendants.isdisjoint(given)
+        return self.node in given
 
 
 @dataclass(frozen=True)
@@ -82,12 +84,15 @@ def paths_between(
         steps_left -= len(walk) or 1
         if steps_left < 0 or len(walks) > most:
             return None
-    below = cache(partial(nx.descendants, dag))
+    below: dict[str, frozenset[str]] = {}
 
-    @cache
     def junction(before: str, node: str, after: str) -> Junction:
         kind = connection(dag, before, node, after)
-        return Junction(node, kind, frozenset(below(node) if kind == "collider" else ()))
+        if kind != "collider":
+            return Junction(node, kind, frozenset())
+        if node not in below:
+            below[node] = frozenset(nx.descendants(dag, node))
+        return Junction(node, kind, below[node])
 
     return [
         Path(

@@ -9,25 +9,18 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from itertools import permutations
-from typing import Literal, TypeAlias
+from typing import Literal
 
-import networkx as nx
-
-from exgen.maths.dags import Dag, make_dag
+from exgen.maths.dags import Dag, Family, is_acyclic, make_dag
 from exgen.maths.fitting import Cases
 from exgen.maths.network import free_parameters
 
-Family: TypeAlias = tuple[str, tuple[str, ...]]
 MoveKind = Literal["add", "drop", "reverse"]
 
 
 @lru_cache(maxsize=4096)
 def ln(count: int) -> Decimal:
     return Decimal(count).ln()
-
-
-def families(dag: Dag) -> tuple[Family, ...]:
-    return tuple((node, tuple(sorted(dag.pred[node]))) for node in dag)
 
 
 @dataclass(frozen=True)
@@ -48,10 +41,6 @@ def family_score(cases: Cases, family: Family) -> FamilyScore:
     parameters = free_parameters(cases.states, *family)
     likelihood = sum((n * (ln(n) - ln(m)) for n, m in shares), Decimal(0))
     return FamilyScore(shares, parameters, likelihood, parameters * ln(cases.total) / 2)
-
-
-def bic(dag: Dag, cases: Cases) -> Decimal:
-    return sum((family_score(cases, family).bic for family in families(dag)), Decimal(0))
 
 
 @dataclass(frozen=True)
@@ -75,4 +64,4 @@ def legal_moves(dag: Dag) -> Iterable[Move]:
         moves = (
             [Move("drop", *arc), Move("reverse", *arc)] if arc in dag.edges else [Move("add", *arc)]
         )
-        yield from (move for move in moves if nx.is_directed_acyclic_graph(move.applied(dag)))
+        yield from (move for move in moves if is_acyclic(move.applied(dag)))

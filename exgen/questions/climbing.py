@@ -7,9 +7,9 @@ from decimal import Decimal
 from itertools import combinations, permutations, product
 
 from exgen.errors import ExgenError
-from exgen.maths.dags import Dag, dag_text, make_dag, parse_graph
+from exgen.maths.dags import Dag, Family, dag_text, families, make_dag, parse_graph
 from exgen.maths.equivalence import markov_equivalent
-from exgen.maths.scores import Family, Move, families, family_score, legal_moves
+from exgen.maths.scores import Move, family_score, legal_moves
 from exgen.questions.datasets import DataOptions, Dataset, draw_dataset
 from exgen.questions.draft import Draw, require
 from exgen.questions.networks import Wanted, many_valued, pinned_graph

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations as subsets
+from itertools import combinations
 from pathlib import PurePath
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -13,7 +13,7 @@ from exgen.errors import ExgenError
 from exgen.html.dag import DagFigure
 from exgen.html.networks import Notation
 from exgen.maths.dags import Dag, dag_text, make_dag
-from exgen.maths.elimination import events
+from exgen.maths.elimination import count_events, events
 from exgen.maths.fitting import Cases
 from exgen.maths.network import YES_NO, require_states
 from exgen.model.glossary import Glossary
@@ -21,9 +21,8 @@ from exgen.model.language import localised
 from exgen.model.words import Words
 from exgen.questions.draft import Draw
 from exgen.questions.materials import Story
-from exgen.questions.networks import GraphOptions, Wanted, combinations, pinned_graph, story_scene
+from exgen.questions.networks import StoryGraphOptions, Wanted, pinned_graph, story_scene
 from exgen.questions.story_fields import Symbol
-from exgen.readers.data import read_cases
 from exgen.readers.settings import Exact, Text, located
 from exgen.readers.variables import Variable, glossary_of
 
@@ -48,7 +47,7 @@ class DataStory(Story):
     variables: dict[Symbol, Column] = Field(min_length=2)
 
 
-class DataOptions(GraphOptions):
+class DataOptions(StoryGraphOptions):
     data: str | None = Field(None, description='a CSV or xlsx file, or a data story: "coronary"')
     cases: Annotated[int, Field(ge=10, le=100_000)] | Literal["all"] | None = Field(
         None, description='how many cases each student gets, or "all" of the data'
@@ -106,7 +105,7 @@ def draw_dataset(draw: Draw, options: DataOptions, wanted: Wanted, sizes: Sequen
         return _sample(draw, options, wanted, size)
     scene = story_scene(draw, options, wanted)
     network = scene.network
-    _require_printable(combinations(network.states, network.states))
+    _require_printable(count_events(network.states, network.states))
     worlds = list(events(network.states, network.states))
     counts = draw.dice.generator.multinomial(size, [float(network.joint(w)) for w in worlds])
     tally = {tuple(world.values()): int(n) for world, n in zip(worlds, counts, strict=True)}
@@ -124,7 +123,7 @@ def _sample(draw: Draw, options: DataOptions, wanted: Wanted, size: int) -> Data
         dag = _graph_on_columns(draw, list(cases.states), wanted.size)
     nodes = tuple(node for node in cases.states if node in dag)
     shown = draw.materials.once((key, nodes), lambda: cases.over(nodes))
-    _require_printable(combinations(shown.states, nodes))
+    _require_printable(count_events(shown.states, nodes))
     if isinstance(options.cases, int) and size > shown.total:
         raise ExgenError(f"cases: the data has only {shown.total}")
     if options.cases == "all" or size >= shown.total:
@@ -139,10 +138,12 @@ def _graph_on_columns(draw: Draw, columns: list[str], size: int) -> Dag:
     if len(columns) < size:
         raise ExgenError(f"data: it has fewer than {size} variables, so give a graph")
     nodes = sorted(draw.dice.sample(columns, size), key=columns.index)
-    return make_dag(nodes, sorted(draw.dice.sample(subsets(nodes, 2), size - 1)))
+    return make_dag(nodes, sorted(draw.dice.sample(combinations(nodes, 2), size - 1)))
 
 
 def _read(draw: Draw, options: DataOptions) -> tuple[Cases, Glossary]:
+    from exgen.readers.data import read_cases  # Most exams name no data.
+
     assert options.data
     if PurePath(options.data).suffix:
         columns = list(pinned_graph(options.graph)) if options.graph else []
@@ -153,7 +154,11 @@ def _read(draw: Draw, options: DataOptions) -> tuple[Cases, Glossary]:
     else:
         story = draw.materials.story(DataStory, options.data)
         with located(f"story '{options.data}'"):
-            cases = _told(draw, story)
+            columns = [variable.column for variable in story.variables.values()]
+            if len(set(columns)) < len(columns):
+                raise ExgenError("each variable needs a column of its own")
+            path = draw.materials.find(story.file)
+            cases = _told(story, read_cases(path, columns, story.bands, story.counts))
         glossary = glossary_of(story.scene, story.variables)
     if cases.total >= MAX_CASES:
         raise ExgenError(f"data: it has over the limit of {MAX_CASES - 1:,} cases")
@@ -168,13 +173,9 @@ def _band(name: str) -> Words:
     return Words({"en": shown.replace(";", ","), "pt": localised(shown, "pt-PT")})
 
 
-def _told(draw: Draw, story: DataStory) -> Cases:
+def _told(story: DataStory, cases: Cases) -> Cases:
     """The story's file, under the story's symbols."""
     variables = list(story.variables.values())
-    columns = [variable.column for variable in variables]
-    if len(set(columns)) < len(columns):
-        raise ExgenError("each variable needs a column of its own")
-    cases = read_cases(draw.materials.find(story.file), columns, story.bands, story.counts)
     require_states(cases.states, {v.column: v.true for v in variables if v.true})
     tally: Counter[tuple[str, ...]] = Counter()
     for case, count in cases.counts.items():

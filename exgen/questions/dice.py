@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from hashlib import sha256
 from math import ceil, floor
 from typing import TypeVar
@@ -19,11 +20,17 @@ def entropy(*labels: str) -> int:
     return int.from_bytes(sha256(json.dumps(labels).encode()).digest())
 
 
+@lru_cache(maxsize=8)
+def _seed(labels: tuple[str, ...]) -> "np.random.SeedSequence":
+    """Kept, since the stream of verdicts starts again with every try."""
+    return np.random.SeedSequence(entropy(*labels))
+
+
 class Dice:
     """numpy's generator, giving plain Python values. Give it sequences: a set has no order."""
 
     def __init__(self, *labels: str) -> None:
-        self.generator = np.random.default_rng(entropy(*labels))
+        self.generator = np.random.default_rng(_seed(labels))
 
     def between(self, low: int, high: int) -> int:
         """Both ends included."""
@@ -37,7 +44,8 @@ class Dice:
 
     def shuffled(self, items: Iterable[_Item]) -> list[_Item]:
         listed = list(items)
-        return [listed[index] for index in self.generator.permutation(len(listed))]
+        self.generator.shuffle(listed)
+        return listed
 
     def sample(self, items: Iterable[_Item], count: int) -> list[_Item]:
         """That many different items, in random order."""

@@ -1,8 +1,8 @@
 """Statements of independence in a graph, with their paths, and how students misjudge them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from exgen.errors import ExgenError
 from exgen.maths.dags import Dag
@@ -13,18 +13,30 @@ from exgen.model.text import PathText
 MAX_PATHS = 8
 
 Nodes = tuple[str, ...]
+# Whether a junction blocks its path, with those nodes observed.
+Blocking = Callable[[Junction, frozenset[str]], bool]
+
+_WRONG_RULES: dict[str, Blocking] = {
+    "descendant-overlooked": lambda j, given: (j.node in given) != (j.connection == "collider"),
+    "collider-as-chain": lambda j, given: j.node in given,
+    "evidence-ignored": lambda j, given: j.connection == "collider",
+}
 
 
 @dataclass(frozen=True)
 class Statement:
     xs: Nodes
     ys: Nodes
-    paths: Sequence[Path]
+    # With nothing observed. A search judges many sets of given nodes on these, and prints few.
+    bare_paths: Sequence[Path]
     given: frozenset[str] = frozenset()
 
     def observing(self, nodes: Iterable[str]) -> "Statement":
-        given = frozenset(nodes)
-        return Statement(self.xs, self.ys, [path.observing(given) for path in self.paths], given)
+        return Statement(self.xs, self.ys, self.bare_paths, frozenset(nodes))
+
+    @cached_property
+    def paths(self) -> list[Path]:
+        return [path.observing(self.given) for path in self.bare_paths]
 
     @property
     def ends(self) -> frozenset[str]:
@@ -33,11 +45,11 @@ class Statement:
     @property
     def distance(self) -> int:
         """The arcs on the shortest path, or 0 where there is none."""
-        return len(self.paths[0].forward) if self.paths else 0
+        return len(self.bare_paths[0].forward) if self.bare_paths else 0
 
     @property
     def separated(self) -> bool:
-        return all(path.blocked for path in self.paths)
+        return all(self._blocked(Junction.would_block))
 
     @property
     def highlights(self) -> tuple[PathText, ...]:
@@ -46,16 +58,16 @@ class Statement:
     @property
     def misjudged(self) -> dict[str, bool]:
         """The verdict that each known mistake leads to."""
+        return {mistake: self.verdict_with(mistake) for mistake in (*_WRONG_RULES, "one-path")}
 
-        def verdict(blocks: Callable[[Junction], bool]) -> bool:
-            return all(any(map(blocks, path.junctions)) for path in self.paths)
+    def verdict_with(self, mistake: str) -> bool:
+        if mistake == "one-path":
+            return not self.bare_paths or any(self._blocked(Junction.would_block))
+        return all(self._blocked(_WRONG_RULES[mistake]))
 
-        return {
-            "descendant-overlooked": verdict(lambda j: j.observed != (j.connection == "collider")),
-            "collider-as-chain": verdict(lambda j: j.observed),
-            "evidence-ignored": verdict(lambda j: j.connection == "collider"),
-            "one-path": not self.paths or any(path.blocked for path in self.paths),
-        }
+    def _blocked(self, blocks: Blocking) -> Iterator[bool]:
+        """For each path, by that rule."""
+        return (any(blocks(j, self.given) for j in path.junctions) for path in self.bare_paths)
 
 
 def statements_in(dag: Dag) -> Callable[[Nodes, Nodes], Statement | None]:

@@ -1,31 +1,19 @@
-"""What the inference types share: a network with a query on it, and enumeration as working."""
+"""What the inference types share: a network, and a query on it that takes a stated work."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 
 from pydantic import Field, model_validator
 
-from exgen.answers.expression import (
-    Expr,
-    Name,
-    Operand,
-    UndefinedError,
-    evaluate,
-    number,
-    product,
-    total,
-)
 from exgen.errors import ExgenError
 from exgen.maths.dags import Dag, dag_text
-from exgen.maths.elimination import Domains, Event, events
+from exgen.maths.elimination import Domains, count_events
 from exgen.maths.network import Network
 from exgen.questions.draft import Draw
 from exgen.questions.networks import (
     NetworkOptions,
     Scene,
     Wanted,
-    combinations,
     draw_scene,
     require_printable,
 )
@@ -132,7 +120,7 @@ def fitting_outlines(
 
 def require_enumerable(network: Network, query: Query) -> None:
     require_by_hand(
-        combinations(network.states, [query.target, *query.outline.hidden(network.graph)])
+        count_events(network.states, [query.target, *query.outline.hidden(network.graph)])
     )
 
 
@@ -149,7 +137,7 @@ def products_with_two_sums(states: Domains, dag: Dag, outline: Outline) -> int |
 def products_by_state(states: Domains, dag: Dag, outline: Outline) -> int | None:
     """For a query that takes Bayes' rule: the products for every state of the target."""
     predictive = outline.reasoning(dag) == "predictive"
-    return None if predictive else combinations(states, [outline.target, *outline.hidden(dag)])
+    return None if predictive else count_events(states, [outline.target, *outline.hidden(dag)])
 
 
 def require_by_hand(products: int, most: int = MAX_HAND_PRODUCTS) -> None:
@@ -158,66 +146,3 @@ def require_by_hand(products: int, most: int = MAX_HAND_PRODUCTS) -> None:
             f"query: it takes {products} products, and {most} is the most to work by hand; "
             "observe more variables, or ask about ones with fewer ancestors"
         )
-
-
-@dataclass(frozen=True)
-class Sum:
-    """The probability of an event: a product of entries for each state of its other ancestors."""
-
-    event: Event
-    nodes: list[str]
-    hidden: list[str]
-    worlds: list[Event]
-    terms: list[Expr]
-
-    @property
-    def expr(self) -> Expr:
-        return total(self.terms)
-
-
-def enumeration(
-    network: Network, event: Event, entry: Callable[[str, Event], Operand] | None = None
-) -> Sum:
-    nodes, entry = network.ancestry(event), entry or network.entry
-    hidden = [node for node in nodes if node not in event]
-    worlds: list[Event] = [{**event, **rest} for rest in events(network.states, hidden)]
-    return Sum(event, nodes, hidden, worlds, [product(entry(n, w) for n in nodes) for w in worlds])
-
-
-def sums_by_state(
-    network: Network, query: Query, entry: Callable[[str, Event], Operand] | None = None
-) -> list[Sum]:
-    """P(target, evidence) for each state of the target, the asked one first."""
-    states = sorted(network.states[query.target], key=lambda state: state != query.state)
-    return [enumeration(network, {query.target: s, **query.evidence}, entry) for s in states]
-
-
-def normalised(sums: Sequence[Expr]) -> Expr:
-    """The first one's share of them all. The working shows each by its value."""
-    named = [Name(f"sum {position}", expr) for position, expr in enumerate(sums)]
-    return named[0] / total(named)
-
-
-def posterior_mistakes(network: Network, query: Query) -> dict[str, Operand]:
-    """The known mistakes that depend on no earlier part."""
-    prior = network.distribution(query.target, {})[query.state]
-    joints = [evaluate(one.expr) for one in sums_by_state(network, query)]
-    return {
-        "inverse": number(joints[0]) / prior,
-        "joint": joints[0],
-        "prior-only": prior,
-        "evidence-only": sum(joints, Fraction(0)),
-        "complement": 1 - joints[0] / sum(joints),
-    }
-
-
-def unlike(key: Operand, mistakes: Mapping[str, Operand], pinned: object) -> dict[str, Operand]:
-    """On a pinned graph or query a mistake may be no mistake, whatever the numbers drawn."""
-
-    def is_key(mistake: Operand) -> bool:
-        try:
-            return evaluate(number(mistake)) == evaluate(number(key))
-        except UndefinedError:
-            return False
-
-    return {name: wrong for name, wrong in mistakes.items() if not (pinned and is_key(wrong))}

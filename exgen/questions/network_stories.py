@@ -13,7 +13,7 @@ import networkx as nx
 from pydantic import Field, model_validator
 
 from exgen.errors import ExgenError
-from exgen.maths.dags import Dag, make_dag, require_dag
+from exgen.maths.dags import Dag, make_dag, parents_first, require_dag
 from exgen.maths.elimination import Domains, events
 from exgen.maths.network import YES_NO, Network, Table, require_states
 from exgen.model.glossary import Glossary
@@ -92,7 +92,7 @@ def plain_story(dag: Dag) -> NetworkStory:
 
 def draw_tables(dice: Dice, story: NetworkStory, dag: Dag, step: Fraction) -> Network:
     """Every entry is a multiple of `step`, where the story's range has one, and none is 0 or 1."""
-    order = list(nx.lexicographical_topological_sort(dag))
+    order = parents_first(dag)
     tables = {node: _table(dice, story, node, sorted(dag.pred[node]), step) for node in order}
     return Network({node: story.states[node] for node in order}, tables)
 

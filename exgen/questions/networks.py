@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import prod
 from typing import Any
 
 from pydantic import Field, model_validator
@@ -17,18 +16,17 @@ from exgen.maths.network import Network
 from exgen.model.glossary import Glossary
 from exgen.questions.draft import Draw, StoryOptions
 from exgen.questions.network_stories import NetworkStory, draw_tables, plain_story
-from exgen.readers.networks import read_described_network
 from exgen.readers.settings import located
 
 MAX_PRINTED_NODES = 10
 MAX_PRINTED_ENTRIES = 120
 
 
-class GraphOptions(StoryOptions):
+class StoryGraphOptions(StoryOptions):
     graph: str | None = Field(None, description='a fixed graph: "A -> B, C -> B"')
 
 
-class NetworkOptions(GraphOptions):
+class NetworkOptions(StoryGraphOptions):
     network: str | None = Field(None, description="a network with its tables: a TOML or BIF file")
     nodes: int | None = Field(None, ge=3, le=7, description="how many nodes a drawn network has")
 
@@ -93,7 +91,7 @@ def draw_scene(
     return story_scene(draw, options, wanted)
 
 
-def story_scene(draw: Draw, options: GraphOptions, wanted: Wanted) -> Scene:
+def story_scene(draw: Draw, options: StoryGraphOptions, wanted: Wanted) -> Scene:
     step = Fraction(1, options.level(10, 20, 20))
     name: str | None = None
     if options.graph:
@@ -135,10 +133,6 @@ def require_printable(network: Network) -> None:
         )
 
 
-def combinations(states: Domains, variables: Collection[str]) -> int:
-    return prod(len(states[variable]) for variable in variables)
-
-
 def many_valued(states: Domains, dag: Dag) -> int:
     """How many nodes have more than two states."""
     return sum(len(states[node]) > 2 for node in dag)
@@ -151,6 +145,8 @@ def _fits(network: Network) -> bool:
 
 def _from_file(draw: Draw, name: str, about: Collection[str]) -> Scene:
     """Of a large network, only what a query needs is printed. Its answer is the same."""
+    from exgen.readers.networks import read_described_network  # Most exams name no file.
+
     network, glossary = read_described_network(draw.materials.find(name))
     with located("query"):
         require_dag(network.graph, about)

@@ -66,7 +66,7 @@ Identifier = Annotated[str, AfterValidator(_identifier)]
 FormulaText = Annotated[str, PlainValidator(_formula_text)]
 
 
-class Steps(Settings):
+class Span(Settings):
     """The values from one end to the other, a step apart."""
 
     low: Exact = Field(alias="from")
@@ -74,7 +74,7 @@ class Steps(Settings):
     step: Exact = Fraction(1)
 
     @model_validator(mode="after")
-    def _has_values(self) -> "Steps":
+    def _has_values(self) -> "Span":
         if not (self.step > 0 and 1 <= (self.high - self.low) / self.step <= MAX_VALUES):
             raise ValueError(
                 f"give a step above zero that goes from 1 to {MAX_VALUES:,} times into the range "
@@ -86,9 +86,9 @@ class Steps(Settings):
         return self.low + self.step * dice.between(0, (self.high - self.low) // self.step)
 
 
-def _parameter(value: object) -> Steps | list[Fraction] | str:
+def _parameter(value: object) -> Span | list[Fraction] | str:
     if isinstance(value, dict):
-        return Steps.model_validate(value)
+        return Span.model_validate(value)
     if isinstance(value, list):
         if not value:
             raise ValueError("the list is empty")
@@ -97,16 +97,16 @@ def _parameter(value: object) -> Steps | list[Fraction] | str:
 
 
 # A range, a list to pick from, or a formula over the parameters above it.
-Parameter = Annotated[Steps | list[Fraction] | str, PlainValidator(_parameter)]
+Parameter = Annotated[Span | list[Fraction] | str, PlainValidator(_parameter)]
 
 
 def is_drawn(parameter: Parameter) -> bool:
-    return isinstance(parameter, Steps) or (isinstance(parameter, list) and len(set(parameter)) > 1)
+    return isinstance(parameter, Span) or (isinstance(parameter, list) and len(set(parameter)) > 1)
 
 
 def draw_parameter(name: str, parameter: Parameter, scope: Scope, dice: Dice) -> Name:
     if not isinstance(parameter, str):
-        drawn = parameter.draw(dice) if isinstance(parameter, Steps) else dice.pick(parameter)
+        drawn = parameter.draw(dice) if isinstance(parameter, Span) else dice.pick(parameter)
         return Name(name, number(drawn))
     expr = bound(parameter, scope)
     value = evaluate(expr)

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations as subsets
+from functools import lru_cache
+from itertools import combinations
 from typing import Literal
 
 import networkx as nx
 
 from exgen.errors import ExgenError
 from exgen.maths.dags import Dag
-from exgen.maths.elimination import Domains, Event
+from exgen.maths.elimination import Domains, Event, count_events
 from exgen.maths.network import Network, require_states, true_state
 from exgen.questions.dice import Dice
 from exgen.questions.draft import UnfairError
-from exgen.questions.networks import combinations
 
 Reasoning = Literal["diagnostic", "predictive", "explaining-away"]
 
@@ -40,31 +40,39 @@ class Outline:
 
     def products(self, states: Domains, dag: Dag) -> int:
         """How many products of table entries it takes to answer by enumeration."""
-        for_one_state = combinations(states, self.hidden(dag))
+        for_one_state = count_events(states, self.hidden(dag))
         above_evidence = _unnamed_ancestors(dag, self.observed)
         if self.target in above_evidence:
             return for_one_state * len(states[self.target])
-        return for_one_state + combinations(states, above_evidence)
+        return for_one_state + count_events(states, above_evidence)
 
     def reasoning(self, dag: Dag) -> Reasoning | None:
         effects = nx.descendants(dag, self.target) & set(self.observed)
-        causes = nx.ancestors(dag, self.target)
+        causes = _ancestors(dag, self.target)
         others = set(self.observed) - effects
-        if not others or others <= causes:
-            return "diagnostic" if not others else None if effects else "predictive"
+        if not others:
+            return "diagnostic"
+        if others <= causes:
+            return None if effects else "predictive"
         rivals = set(_unnamed_ancestors(dag, tuple(effects))) - causes
         return "explaining-away" if others <= rivals else None
 
 
+@lru_cache(maxsize=256)
+def _ancestors(dag: Dag, node: str) -> frozenset[str]:
+    """Kept, since every query on a graph is measured. No graph changes once it is made."""
+    return frozenset(nx.ancestors(dag, node))
+
+
 def _unnamed_ancestors(dag: Dag, nodes: tuple[str, ...]) -> list[str]:
-    return sorted({above for node in nodes for above in nx.ancestors(dag, node)} - set(nodes))
+    return sorted({above for node in nodes for above in _ancestors(dag, node)} - set(nodes))
 
 
 def outlines(dag: Dag) -> Iterator[Outline]:
     """Each query with one or two observed variables."""
     for target in sorted(dag):
         others = sorted(set(dag) - {target})
-        for observed in (*subsets(others, 1), *subsets(others, 2)):
+        for observed in (*combinations(others, 1), *combinations(others, 2)):
             yield Outline(target, observed)
 
 

@@ -5,10 +5,12 @@ further keywords are values for the part's wording.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from string import ascii_uppercase
 from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from exgen.answers.choice import Choice, YesNo
 from exgen.answers.expression import Expr, Name, Operand, UndefinedError, evaluate, number, source
@@ -17,11 +19,9 @@ from exgen.answers.members import Members, set_text
 from exgen.answers.number import TOLERANCE, Number, Scale
 from exgen.errors import ExgenError
 from exgen.model.text import PathText
-from exgen.questions.exact import KEY_DIGITS, exact_value
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     # The same on every paper: decisions, statistics and formulas know the part by it.
     name: str
     rule: AnyRule
@@ -71,6 +71,9 @@ def numeric(
     tolerance: Fraction = TOLERANCE,
     **values: Any,
 ) -> Step:
+    # sympy is slow to import, and a paper of graphs does not need it.
+    from exgen.questions.exact import KEY_DIGITS, exact_value
+
     expr = number(expr)
     evaluate(expr)  # sympy has no limit of size, and calls a division by zero infinite.
     value, rational = exact_value(expr)
@@ -98,6 +101,18 @@ def count(
 ) -> Step:
     """A count, a Dirichlet parameter or anything else that must be exact."""
     return numeric(name, expr, "count", mistakes, **values)
+
+
+def unlike(key: Operand, mistakes: Mapping[str, Operand], pinned: object) -> dict[str, Operand]:
+    """On a pinned graph or query a mistake may be no mistake, whatever the numbers drawn."""
+
+    def is_key(mistake: Operand) -> bool:
+        try:
+            return evaluate(number(mistake)) == evaluate(number(key))
+        except UndefinedError:
+            return False
+
+    return {name: wrong for name, wrong in mistakes.items() if not (pinned and is_key(wrong))}
 
 
 def yes_no(

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
-from math import prod
 from typing import Any
 
 import numpy as np
 from lark import Lark, UnexpectedInput
 
 from exgen.errors import ExgenError
-from exgen.maths.elimination import Domains, events
+from exgen.maths.elimination import Domains, count_events, events
 from exgen.maths.network import Network, require_states
 from exgen.readers.declared import DeclaredRow, DeclaredTable, checked_network
 from exgen.readers.settings import located
@@ -112,7 +111,7 @@ def _rows(block: Any, states: Domains, node: str, parents: list[str]) -> Iterato
             yield DeclaredRow(place, key, values)
             continue
         # A flat table has the node's own state slowest, and the last parent's fastest.
-        height = prod(len(states[parent]) for parent in parents)
+        height = count_events(states, parents)
         if len(values) != height * len(states[node]):
             raise ExgenError(f"{place}: {len(values)} numbers do not fill it exactly")
         for position, event in enumerate(events(states, parents)):

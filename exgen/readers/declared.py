@@ -3,14 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import prod
 
 import networkx as nx
 
 from exgen.errors import ExgenError
 from exgen.maths.dags import make_dag, require_dag
 from exgen.maths.decimals import plain
-from exgen.maths.elimination import Domains, events
+from exgen.maths.elimination import Domains, count_events, events
 from exgen.maths.fitting import MAX_ENTRIES
 from exgen.maths.network import Network, Table, event_text, require_states
 from exgen.readers.settings import located
@@ -47,7 +46,7 @@ def checked_network(states: Domains, declared: Mapping[str, DeclaredTable]) -> N
             require_states(states, {}, table.parents)
             if len(set(table.parents)) < len(table.parents):
                 raise ExgenError("a parent is listed twice")
-            entries += prod(len(states[variable]) for variable in (node, *table.parents))
+            entries += count_events(states, (node, *table.parents))
             if entries > MAX_ENTRIES:
                 raise ExgenError(f"the tables have over the limit of {MAX_ENTRIES:,} entries")
     dag = make_dag(states, ((parent, node) for node in states for parent in declared[node].parents))

@@ -1,5 +1,6 @@
 """TOML files checked against a model, with errors that name the place and the nearest name."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -19,10 +20,14 @@ from exgen.readers.text import read_text
 
 MAX_TOML_BYTES = 2 * 2**20
 
+_PLAIN_NUMBER = re.compile(r"[0-9]{1,20}(?:\.[0-9]{1,20})?")
+
 
 def _exact(value: object) -> Fraction:
     if isinstance(value, Fraction):
         return value
+    if _PLAIN_NUMBER.fullmatch(str(value)):  # Most files then never need the grammar built.
+        return Fraction(str(value))
     try:
         return evaluate(arithmetic(str(value)))
     except ExgenError:

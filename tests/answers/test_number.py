@@ -100,6 +100,17 @@ def test_a_mistake_that_rounds_to_the_key_would_pass():
     assert not number.accepts_mistake("0.63")
 
 
+@pytest.mark.parametrize("scale", ["probability", "real", "count", "log"])
+@pytest.mark.parametrize(("tolerance", "digits"), [("0", 1), ("0.005", 2), ("0", 4), ("0.1", 2)])
+@pytest.mark.parametrize("key", ["9/14", "0.1049", "0.0996", "0.00149", "0.9951"])
+def test_no_shortcut_lets_a_passing_mistake_through(key, tolerance, digits, scale):
+    number = Number(Fraction(key), key, scale, Fraction(tolerance), digits)
+    for step in range(100, 400, 3):
+        slip = number.around(number.value * step / 200)
+        passes = any(map(number.accepts, [slip.value, *slip.roundings()]))
+        assert number.accepts_mistake(str(slip.value)) == passes, slip.value
+
+
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(
     st.fractions(Fraction(1, 10**6), Fraction(98, 100), max_denominator=10**7), st.integers(2, 8)

@@ -9,7 +9,7 @@ import exgen
 from exgen.errors import ExgenError
 from exgen.maths.elimination import events
 from exgen.maths.network import YES_NO, Network, Table
-from exgen.maths.sampling import rejection_estimate, sample, weighted_estimate
+from exgen.maths.sampling import agreeing, sample
 from tests.support import ROOT
 
 BURGLARY = exgen.read_network(ROOT / "banks/networks/burglary.toml")
@@ -78,6 +78,9 @@ def test_both_estimates_approach_the_exact_value():
     exact = SPRINKLER.distribution("R", evidence)["yes"]
     plain = [sample(SPRINKLER, uniform, {}) for _ in range(3000)]
     fixed = [sample(SPRINKLER, uniform, evidence) for _ in range(3000)]
-    assert abs(rejection_estimate(plain, asked, evidence) - exact) < 0.03
-    assert abs(weighted_estimate(SPRINKLER, fixed, asked, evidence) - exact) < 0.03
-    assert rejection_estimate([], asked, evidence) is None
+    kept = agreeing(plain, evidence)
+    assert abs(len(agreeing(kept, asked)) / len(kept) - exact) < 0.03
+    part, whole = (
+        sum(SPRINKLER.entry("W", s) for s in some) for some in (agreeing(fixed, asked), fixed)
+    )
+    assert abs(part / whole - exact) < 0.03

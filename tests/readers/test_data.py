@@ -6,8 +6,8 @@ import xlsxwriter
 
 from exgen import fit_network
 from exgen.errors import ExgenError
-from exgen.maths.dags import parse_dag
-from exgen.maths.scores import bic
+from exgen.maths.dags import families, parse_dag
+from exgen.maths.scores import family_score
 from exgen.readers.data import read_cases
 from tests.support import ROOT
 
@@ -37,7 +37,8 @@ def test_the_coronary_scores():
     cases = read_cases(CORONARY, [], {}, None)
     dropped = nx.restricted_view(LEARNED, [], [("M. Work", "Family")])
     assert cases.total == 1841
-    assert [f"{bic(dag, cases):.4f}" for dag in (LEARNED, dropped)] == ["-6721.0108", "-6723.3144"]
+    scores = (sum(family_score(cases, f).bic for f in families(dag)) for dag in (LEARNED, dropped))
+    assert [f"{score:.4f}" for score in scores] == ["-6721.0108", "-6723.3144"]
 
 
 def test_a_cut_belongs_to_the_band_above_it(tmp_path):

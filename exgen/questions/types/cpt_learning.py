@@ -18,9 +18,10 @@ from exgen.maths.network import Network
 from exgen.questions import inference
 from exgen.questions.datasets import DataOptions, draw_dataset
 from exgen.questions.draft import Draft, Draw, UnfairError
+from exgen.questions.enumeration import normalised, posterior_mistakes, sums_by_state
 from exgen.questions.networks import Wanted, many_valued
 from exgen.questions.queries import QUERY_HELP
-from exgen.questions.steps import Step, probability
+from exgen.questions.steps import Step, probability, unlike
 from exgen.readers.settings import Exact
 
 
@@ -65,7 +66,7 @@ def draw(draw: Draw, options: Options) -> Draft:
     inference.require_enumerable(network, query)
 
     world = {node: draw.dice.pick(cases.states[node]) for node in network.tables} | {**query.event}
-    # The first node has no parents, and the last ones have.
+    # Parents come first, so these are a root and the two nodes likeliest to have parents.
     nodes = list(network.tables)
     asked = {
         node: _entry(f"entry_{position}", cases, network, node, world, prior, bool(options.graph))
@@ -80,13 +81,11 @@ def draw(draw: Draw, options: Options) -> Draft:
                 return 1 - asked[node].ref
         return network.entry(node, event)
 
-    sums = inference.sums_by_state(network, query, entry)
-    ratio = inference.normalised([one.expr for one in sums])
+    sums = sums_by_state(network, query, entry)
+    ratio = normalised([one.expr for one in sums])
     raw = number(cases.count(query.event)) / cases.count(query.evidence)
-    wrong = {"raw-frequency": raw, **inference.posterior_mistakes(network, query)}
-    posterior = probability(
-        "query", ratio, inference.unlike(ratio, wrong, options.graph), sums=sums
-    )
+    wrong = {"raw-frequency": raw, **posterior_mistakes(network, query)}
+    posterior = probability("query", ratio, unlike(ratio, wrong, options.graph), sums=sums)
     entries = [{"node": node, "at": step.values["family"]} for node, step in asked.items()]
     steps = [*asked.values(), posterior.but(weight=2)]
     if options.graph or options.cases or options.prior:
@@ -121,6 +120,6 @@ def _entry(
         wrong = {"prior-ignored": hits / row, "denominator": (hits + prior) / row}
     elif given:
         wrong = {"all-cases": hits / cases.total, "swapped": hits / cases.count(own)}
-    mistakes = inference.unlike(expr, wrong, fixed)
+    mistakes = unlike(expr, wrong, fixed)
     step = probability(name, expr, mistakes, own=own, given=given, family=given | own, size=size)
     return step.but(wording="entry")

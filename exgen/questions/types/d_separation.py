@@ -5,7 +5,7 @@ with no loop and at most one observed; medium has four, on 6 nodes with one loop
 observed; hard has four, on 7 nodes with two loops and up to three observed.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, cycle, islice
 
@@ -13,7 +13,6 @@ from pydantic import Field, model_validator
 
 from exgen.html.dag import DagFigure
 from exgen.maths.dags import Dag, dag_text
-from exgen.maths.equivalence import adjacent
 from exgen.maths.separation import d_separation_of_sets
 from exgen.questions.dice import Dice
 from exgen.questions.draft import Draft, Draw
@@ -63,6 +62,16 @@ class Wanted:
     catches: str = ""
 
 
+@dataclass(frozen=True)
+class Search:
+    """What the searches for each statement on one graph share."""
+
+    dag: Dag
+    # Each pair of sides, and whether they are two arcs apart.
+    sides: Mapping[tuple[Nodes, Nodes], bool]
+    between: Callable[[Nodes, Nodes], Statement | None]
+
+
 def draw(draw: Draw, options: Options) -> Draft:
     usual = options.level(3, 4, 4)
     count = options.statements or len(options.queries) or usual
@@ -74,9 +83,9 @@ def draw(draw: Draw, options: Options) -> Draft:
     )
     with located("queries"):
         statements = [query.statement(dag) for query in options.queries]
-    between = statements_in(dag)
+    search = Search(dag, _sides(dag, options.sets), statements_in(dag))
     for wanted in _plan(draw.verdicts, options, count - len(statements)):
-        statements.append(_find(draw.dice, options, dag, between, wanted, statements))
+        statements.append(_find(draw.dice, options, search, wanted, statements))
     return Draft(
         givens={
             "graph": dag_text(dag),
@@ -116,39 +125,39 @@ def _plan(verdicts: Dice, options: Options, count: int) -> list[Wanted]:
 
 
 def _find(
-    dice: Dice,
-    options: Options,
-    dag: Dag,
-    between: Callable[[Nodes, Nodes], Statement | None],
-    wanted: Wanted,
-    earlier: Sequence[Statement],
+    dice: Dice, options: Options, search: Search, wanted: Wanted, earlier: Sequence[Statement]
 ) -> Statement:
+    asked = [statement.ends for statement in earlier]
+
     def candidates() -> Iterator[Statement]:
-        for xs, ys in dice.shuffled(_sides(dag, options.sets)):
-            bare = between(xs, ys)
-            if bare and (options.graph or (bare.distance == wanted.distance and is_new(bare))):
-                rest = sorted(dag.nodes - bare.ends)
+        for (xs, ys), close in dice.shuffled(search.sides.items()):
+            if not options.graph and (close != (wanted.distance == 2) or {*xs, *ys} in asked):
+                continue
+            bare = search.between(xs, ys)
+            if bare and (options.graph or bare.distance == wanted.distance):
+                rest = sorted(set(search.dag) - bare.ends)
                 sizes = range(4) if options.graph else [wanted.observed]
                 for size in sizes:
                     givens = dice.sample(combinations(rest, size), GIVENS_TRIED)
                     yield from (s for s in map(bare.observing, givens) if s not in earlier)
-
-    def is_new(statement: Statement) -> bool:
-        return all(statement.ends != other.ends for other in earlier)
 
     return options.fit(
         "statement",
         candidates(),
         lambda s: s.separated == wanted.separated,
         lambda s: len(s.given) == wanted.observed,
-        is_new,
-        lambda s: not wanted.catches or s.misjudged[wanted.catches] != s.separated,
+        lambda s: s.ends not in asked,
+        lambda s: not wanted.catches or s.verdict_with(wanted.catches) != s.separated,
         lambda s: s.distance == wanted.distance,
     )
 
 
-def _sides(dag: Dag, sets: bool) -> Iterator[tuple[Nodes, Nodes]]:
+def _sides(dag: Dag, sets: bool) -> dict[tuple[Nodes, Nodes], bool]:
     """No arc joins the two sides, or there would be nothing to work out."""
-    for x in sorted(dag):
-        apart = [y for y in sorted(dag) if y != x and not adjacent(dag, x, y) and (sets or x < y)]
-        yield from (((x,), ys) for ys in combinations(apart, 2 if sets else 1))
+    beside = {node: {*dag.predecessors(node), *dag.successors(node)} for node in sorted(dag)}
+    sides: dict[tuple[Nodes, Nodes], bool] = {}
+    for x in beside:
+        apart = [y for y in beside if y != x and y not in beside[x] and (sets or x < y)]
+        for ys in combinations(apart, 2 if sets else 1):
+            sides[(x,), ys] = any(beside[x] & beside[y] for y in ys)
+    return sides

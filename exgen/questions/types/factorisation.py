@@ -13,13 +13,12 @@ from pydantic import Field, model_validator
 
 from exgen.answers.expression import Expr, number, product, total
 from exgen.answers.graphs import Factorisation, factors_text
-from exgen.maths.dags import dag_text
+from exgen.maths.dags import Dag, dag_text, families
 from exgen.maths.elimination import events
 from exgen.maths.network import YES_NO, Network, Table, free_parameters
 from exgen.model.glossary import Glossary
 from exgen.questions.classifier import ClassifierStory
 from exgen.questions.draft import Draft, Draw
-from exgen.questions.inference import unlike
 from exgen.questions.networks import (
     NetworkOptions,
     Scene,
@@ -28,7 +27,7 @@ from exgen.questions.networks import (
     many_valued,
     require_printable,
 )
-from exgen.questions.steps import Step, count, probability
+from exgen.questions.steps import Step, count, probability, unlike
 
 
 class Options(NetworkOptions):
@@ -53,8 +52,8 @@ def draw(draw: Draw, options: Options) -> Draft:
     require_printable(network)
     fixed = options.shape_is_pinned or options.naive_bayes
 
-    def factors(given: "nx.DiGraph[str]") -> str:
-        return factors_text(tuple((node, tuple(sorted(given.pred[node]))) for node in given))
+    def factors(graph: Dag) -> str:
+        return factors_text(families(graph))
 
     wrong = {"reversed": factors(dag.reverse()), "independent": factors(nx.create_empty_copy(dag))}
     joint = Step("product", Factorisation(dag_text(dag)), wrong)
@@ -118,13 +117,11 @@ def _naive_bayes(draw: Draw, options: Options) -> Scene:
         chance = draw.dice.multiple(Fraction(1, 100), *ends)
         return chance, 1 - chance
 
-    tables, meanings = (
-        {story.symbol: Table((), {(): row(story.prior)})},
-        {story.symbol: story.event},
-    )
+    tables = {story.symbol: Table((), {(): row(story.prior)})}
+    meanings = {story.symbol: story.event}
     for feature in draw.dice.sample(story.features.values(), wanted):
-        rows = {("yes",): row(feature.in_positive), ("no",): row(feature.in_negative)}
-        tables[feature.symbol] = Table((story.symbol,), dict(rows.items()))
+        positive, negative = row(feature.in_positive), row(feature.in_negative)
+        tables[feature.symbol] = Table((story.symbol,), {("yes",): positive, ("no",): negative})
         meanings[feature.symbol] = feature.event
     network = Network(dict.fromkeys(tables, YES_NO), tables)
     return Scene(network, Glossary(story.scene, meanings), name)

@@ -68,8 +68,9 @@ def _plan(verdicts: Dice, options: Options) -> list[tuple[str, int]]:
 
 
 def _find(dice: Dice, options: Options, shown: Sequence[Dag], kind: str, changes: int) -> Dag:
-    dag, wanted = shown[0], v_structures(shown[0])
-    shielded = kind == "shielded" and colliders(dag) != wanted
+    dag = shown[0]
+    wanted, meetings, edges = v_structures(dag), colliders(dag), skeleton(dag)
+    shielded = kind == "shielded" and meetings != wanted
     tries = [(changes, kind == "skeleton")]
     if options.graph:
         tries += [(count, moved) for count in (1, 2, 3) for moved in (False, True)]
@@ -84,8 +85,8 @@ def _find(dice: Dice, options: Options, shown: Sequence[Dag], kind: str, changes
         "candidate",
         filter(nx.is_directed_acyclic_graph, changed),
         lambda g: (v_structures(g) == wanted) == (kind != "v-structure"),
-        lambda g: (skeleton(g) == skeleton(dag)) == (kind != "skeleton"),
-        lambda g: not shielded or colliders(g) != colliders(dag),
+        lambda g: (skeleton(g) == edges) == (kind != "skeleton"),
+        lambda g: not shielded or colliders(g) != meetings,
         lambda g: kind != "skeleton" or nx.is_weakly_connected(g),
     )
 

@@ -8,19 +8,16 @@ needs every table, and a sum over a hidden variable. Explaining away takes at le
 from exgen.answers.expression import evaluate, number, product, total
 from exgen.maths.sampling import sample
 from exgen.questions.draft import Draft, Draw, require
+from exgen.questions.enumeration import enumeration, posterior_mistakes, sums_by_state
 from exgen.questions.inference import (
     QueryOptions,
     Work,
     draw_problem,
-    enumeration,
-    posterior_mistakes,
     products_with_a_sum,
     products_with_two_sums,
     require_enumerable,
-    sums_by_state,
-    unlike,
 )
-from exgen.questions.steps import probability
+from exgen.questions.steps import probability, unlike
 
 Options = QueryOptions
 
@@ -36,10 +33,13 @@ def draw(draw: Draw, options: Options) -> Draft:
 
     world = sample(network, draw.dice.generator.random, query.event)
     require(network.joint(world), "the query's event is impossible")
-    alone = (network.distribution(node, {})[state] for node, state in world.items())
+    alone = {node: network.distribution(node, {})[state] for node, state in world.items()}
     entries = product(network.entry(node, world) for node in world)
     joint = probability(
-        "joint", entries, unlike(entries, {"independent": product(alone)}, fixed), world=world
+        "joint",
+        entries,
+        unlike(entries, {"independent": product(alone.values())}, fixed),
+        world=world,
     )
 
     asked, *others = sums_by_state(network, query)
@@ -70,7 +70,7 @@ def draw(draw: Draw, options: Options) -> Draft:
             **scene.values,
             "query": query,
             "reasoning": query.outline.reasoning(network.graph),
-            "prior": number(network.distribution(query.target, {})[query.state]),
+            "prior": number(alone[query.target]),
         },
         pinned=options.all_pinned,
         lines=5,

@@ -11,18 +11,15 @@ from exgen.answers.expression import Name, evaluate, number, product, total
 from exgen.errors import ExgenError
 from exgen.maths.sampling import agreeing, sample
 from exgen.questions.draft import Draft, Draw, require
+from exgen.questions.enumeration import normalised, posterior_mistakes, sums_by_state
 from exgen.questions.inference import (
     QueryOptions,
     Work,
     draw_problem,
-    normalised,
-    posterior_mistakes,
     products_by_state,
     require_enumerable,
-    sums_by_state,
-    unlike,
 )
-from exgen.questions.steps import count, probability
+from exgen.questions.steps import count, probability, unlike
 
 FEWEST_KEPT = 3
 

@@ -13,8 +13,9 @@ from pydantic import Field, model_validator
 
 from exgen.answers.expression import Expr, apply, number, total
 from exgen.errors import ExgenError
+from exgen.maths.dags import Family
 from exgen.maths.decimals import rounded
-from exgen.maths.scores import Family, FamilyScore, family_score, ln
+from exgen.maths.scores import FamilyScore, family_score, ln
 from exgen.questions.climbing import find_climb
 from exgen.questions.datasets import DataOptions
 from exgen.questions.draft import Draft, Draw

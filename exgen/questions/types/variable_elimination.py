@@ -15,20 +15,25 @@ from pydantic import Field, model_validator
 from exgen.answers.expression import Expr, Name, evaluate, number, product, total
 from exgen.errors import ExgenError
 from exgen.maths.dags import Dag
-from exgen.maths.elimination import Domains, Event, Factor, cheap_order, eliminate, events
+from exgen.maths.elimination import (
+    Domains,
+    Event,
+    Factor,
+    cheap_order,
+    count_events,
+    eliminate,
+    events,
+)
 from exgen.questions.draft import Draft, Draw, require
+from exgen.questions.enumeration import normalised, posterior_mistakes
 from exgen.questions.inference import (
     QueryOptions,
     Work,
     draw_problem,
-    normalised,
-    posterior_mistakes,
     require_by_hand,
-    unlike,
 )
-from exgen.questions.networks import combinations
 from exgen.questions.queries import Outline
-from exgen.questions.steps import node_set, probability
+from exgen.questions.steps import node_set, probability, unlike
 
 MAX_PRODUCTS = 64
 
@@ -95,10 +100,8 @@ def draw(draw: Draw, options: Options) -> Draft:
     }
     steps = [node_set("scope", dag, first.variables, wrong_scopes)]
     for factor in dict.fromkeys((first, last)):
-        expr, wrong = (
-            total(terms(factor, at)),
-            {"not-summed": max(map(evaluate, terms(factor, at)))},
-        )
+        products = terms(factor, at)
+        expr, wrong = total(products), {"not-summed": max(map(evaluate, products))}
         remaining = {v: s for v, s in at.items() if v not in order[: run.made.index(factor) + 1]}
         mistakes = unlike(expr, wrong, fixed)
         step = probability(asked[factor], expr, mistakes, factor=factor, states=remaining)
@@ -131,7 +134,7 @@ def _products(states: Domains, dag: Dag, outline: Outline, order: Sequence[str])
     for variable in order:
         joined = {other for scope in scopes if variable in scope for other in scope}
         scopes = [*(scope for scope in scopes if variable not in scope), joined - {variable}]
-        yield combinations(states, joined)
+        yield count_events(states, joined)
 
 
 def _costs(states: Domains, dag: Dag, outline: Outline) -> Mapping[Sequence[str], int]:
