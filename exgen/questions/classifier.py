@@ -119,11 +119,13 @@ def pinned_counts(
     """The instructor's table, and a story that has its features."""
     stories = draw.materials.stories(ClassifierStory)
     fitting = [n for n, story in stories.items() if pinned.features.keys() <= story.features.keys()]
-    name, story = draw.story(ClassifierStory, wanted or fitting or "spam")
-    for unknown in (key for key in pinned.features if key not in story.features):
-        raise ExgenError(
-            f"counts: the story '{name}' has no feature '{unknown}'; "
-            f"{nearest(unknown, story.features)}"
-        )
+    listed = draw.stories(ClassifierStory, wanted or fitting or "spam")
+    for name, story in listed:
+        for unknown in (key for key in pinned.features if key not in story.features):
+            raise ExgenError(
+                f"counts: the story '{name}' has no feature '{unknown}'; "
+                f"{nearest(unknown, story.features)}"
+            )
+    name, story = draw.dice.pick(listed)
     columns = [Column(n, story.features[n], *counts) for n, counts in pinned.features.items()]
     return name, story, Counts(*pinned.classes, columns)

@@ -57,6 +57,15 @@ class Draw:
         """
         return Dice(*self.labels, "verdicts")
 
+    def stories(
+        self, model: type[_Story], wanted: str | Sequence[str] | None
+    ) -> list[tuple[str, _Story]]:
+        """Those wanted, or else all. Check fixed options against each, and not just the one drawn:
+        a refusal must not wait for an unlucky student.
+        """
+        names = [wanted] if isinstance(wanted, str) else wanted or self.materials.stories(model)
+        return [(name, self.materials.story(model, name)) for name in names]
+
     def story(
         self,
         model: type[_Story],
@@ -64,10 +73,9 @@ class Draw:
         suits: Callable[[_Story], object] = lambda _: True,
     ) -> tuple[str, _Story]:
         """A story and its name, from those wanted or from all that suit."""
-        names = [wanted] if isinstance(wanted, str) else wanted or self.materials.stories(model)
-        stories = [(name, self.materials.story(model, name)) for name in names]
+        stories = self.stories(model, wanted)
         if not (suited := [(name, story) for name, story in stories if suits(story)]):
-            raise ExgenError(f"story: none of {', '.join(names)} suits these options")
+            raise ExgenError(f"story: none of {', '.join(dict(stories))} suits these options")
         return self.dice.pick(suited)
 
 

@@ -119,9 +119,7 @@ def fitting_outlines(
 
 
 def require_enumerable(network: Network, query: Query) -> None:
-    require_by_hand(
-        count_events(network.states, [query.target, *query.outline.hidden(network.graph)])
-    )
+    require_by_hand(products_by_state(network.states, network.graph, query.outline))
 
 
 def products_with_a_sum(states: Domains, dag: Dag, outline: Outline) -> int | None:
@@ -134,10 +132,15 @@ def products_with_two_sums(states: Domains, dag: Dag, outline: Outline) -> int |
     return products_with_a_sum(states, dag, outline) if has_a_sum else None
 
 
-def products_by_state(states: Domains, dag: Dag, outline: Outline) -> int | None:
-    """For a query that takes Bayes' rule: the products for every state of the target."""
+def products_by_state(states: Domains, dag: Dag, outline: Outline) -> int:
+    """The products for every state of the target."""
+    return count_events(states, [outline.target, *outline.hidden(dag)])
+
+
+def products_by_bayes(states: Domains, dag: Dag, outline: Outline) -> int | None:
+    """The same, for a query that takes Bayes' rule."""
     predictive = outline.reasoning(dag) == "predictive"
-    return None if predictive else count_events(states, [outline.target, *outline.hidden(dag)])
+    return None if predictive else products_by_state(states, dag, outline)
 
 
 def require_by_hand(products: int, most: int = MAX_HAND_PRODUCTS) -> None:

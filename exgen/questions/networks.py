@@ -97,8 +97,9 @@ def story_scene(draw: Draw, options: StoryGraphOptions, wanted: Wanted) -> Scene
     if options.graph:
         dag = pinned_graph(options.graph)
         if options.story:
+            for name, story in draw.stories(NetworkStory, options.story):
+                _require_piece(name, story, dag)
             name, story = draw.story(NetworkStory, options.story)
-            _require_piece(name, story, dag)
         else:
             story = draw.materials.once(("plain", options.graph), lambda: plain_story(dag))
     else:

@@ -49,8 +49,11 @@ def draw(draw: Draw, options: Options) -> Draft:
 
     name, story = draw.story(CauseStory, options.story, suits)
     causes = story.causes[:size]
-    if (options.cause or 1) > len(causes):
-        raise ExgenError(f"cause: there are only {len(causes)} causes")
+    fewest = min(
+        len(s.causes[:size]) for _, s in draw.stories(CauseStory, options.story) if suits(s)
+    )
+    if (options.cause or 1) > fewest:
+        raise ExgenError(f"cause: there are only {fewest} causes")
     first = [plausible(dice, cause.prior) for cause in causes[:-1]]
     priors = options.priors or [*first, 1 - sum(first, Fraction(0))]
     likelihoods = options.likelihoods or [plausible(dice, cause.likelihood) for cause in causes]
@@ -71,6 +74,9 @@ def draw(draw: Draw, options: Options) -> Draft:
         total([joint.ref, *(p * h for p, h in others)]),
         {"one-cause": joint.ref, "unweighted": total(likelihoods)},
     )
+    # Where the instructor makes the priors equal, leaving them out is no mistake.
+    uniform = options.priors and len(set(priors)) == 1
+    neglected = {} if uniform else {"base-rate-neglected": likelihood / total(likelihoods)}
     posterior = probability(
         "posterior",
         joint.ref / evidence.ref,
@@ -79,7 +85,7 @@ def draw(draw: Draw, options: Options) -> Draft:
             "joint": joint.ref,
             "prior-only": prior,
             "evidence-only": evidence.ref,
-            "base-rate-neglected": likelihood / total(likelihoods),
+            **neglected,
             "complement": 1 - joint.ref / evidence.ref,
         },
     )

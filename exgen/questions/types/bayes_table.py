@@ -5,7 +5,7 @@ medium has 40 to 100 and a column that is not needed; hard has 120 to 400 and co
 feature being absent.
 """
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from exgen.answers.expression import evaluate, number
 from exgen.errors import ExgenError
@@ -22,6 +22,12 @@ class Options(StoryOptions):
         description="a fixed table, whose first feature is asked about: "
         "{ classes = [8, 12], features = { free = [6, 2] } }",
     )
+
+    @model_validator(mode="after")
+    def _one_table(self) -> "Options":
+        if self.counts and self.total:
+            raise ValueError("counts is a whole table: leave out total")
+        return self
 
 
 def draw(draw: Draw, options: Options) -> Draft:

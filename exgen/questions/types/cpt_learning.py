@@ -39,7 +39,7 @@ class Options(DataOptions):
 
 
 def draw(draw: Draw, options: Options) -> Draft:
-    work = inference.Work(*options.level((2, 2), (4, 4), (4, 6)), inference.products_by_state)
+    work = inference.Work(*options.level((2, 2), (4, 4), (4, 6)), inference.products_by_bayes)
     ternary = options.level(0, 0, 1)
 
     def suits(states: Domains, dag: Dag) -> object:

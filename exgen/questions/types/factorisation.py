@@ -7,6 +7,7 @@ medium has 5, and hard 7, one or two of them with three states. As naive Bayes t
 
 from fractions import Fraction
 from itertools import permutations
+from math import comb
 
 import networkx as nx
 from pydantic import Field, model_validator
@@ -14,7 +15,7 @@ from pydantic import Field, model_validator
 from exgen.answers.expression import Expr, number, product, total
 from exgen.answers.graphs import Factorisation, factors_text
 from exgen.maths.dags import Dag, dag_text, families
-from exgen.maths.elimination import events
+from exgen.maths.elimination import Domains, events
 from exgen.maths.network import YES_NO, Network, Table, free_parameters
 from exgen.model.glossary import Glossary
 from exgen.questions.classifier import ClassifierStory
@@ -46,8 +47,12 @@ def draw(draw: Draw, options: Options) -> Draft:
     else:
         allowed = options.level((0, 1), (1, 2), (1, 2))
         size = options.nodes or options.level(4, 5, 7)
-        wanted = Wanted(size, allowed, lambda states, dag: many_valued(states, dag) in allowed)
-        scene = draw_scene(draw, options, wanted)
+
+        def suits(states: Domains, dag: Dag) -> bool:
+            """A complete graph has no arc to add, so its question would lack a part."""
+            return many_valued(states, dag) in allowed and len(dag.edges) < comb(size, 2)
+
+        scene = draw_scene(draw, options, Wanted(size, allowed, suits))
     network, dag, states = scene.network, scene.network.graph, scene.network.states
     require_printable(network)
     fixed = options.shape_is_pinned or options.naive_bayes

@@ -9,7 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from msgspec import structs
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from exgen.errors import ExgenError, nearest
 from exgen.questions.classifier import (
@@ -37,6 +37,12 @@ class Options(StoryOptions):
     absent: list[str] = Field(
         default_factory=list, description="the features of a fixed table that the new item lacks"
     )
+
+    @model_validator(mode="after")
+    def _one_table(self) -> "Options":
+        if self.counts and (self.total or self.features):
+            raise ValueError("counts is a whole table: leave out total and features")
+        return self
 
     @property
     def smoothed(self) -> bool:

@@ -16,6 +16,7 @@ from exgen.questions.inference import (
     QueryOptions,
     Work,
     draw_problem,
+    products_by_bayes,
     products_by_state,
     require_enumerable,
 )
@@ -31,7 +32,8 @@ class Options(QueryOptions):
 def draw(draw: Draw, options: Options) -> Draft:
     size = options.level(4 if options.reasoning == "explaining-away" else 3, 4, 5)
     products = options.level(4, 4, 8)
-    scene, query = draw_problem(draw, options, size, Work(products, products, products_by_state))
+    measure = products_by_state if options.reasoning == "predictive" else products_by_bayes
+    scene, query = draw_problem(draw, options, size, Work(products, products, measure))
     network, evidence, uniform = scene.network, query.evidence, draw.dice.generator.random
     require_enumerable(network, query)
     fixed = options.query or options.network

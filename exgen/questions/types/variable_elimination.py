@@ -2,7 +2,8 @@
 
 Work: the products that go into the new factors. Easy has 4 nodes, 2 to eliminate and 8 to 12
 products; medium has 5 nodes, 3 to eliminate and 12 to 16; hard has 6 nodes, 3 to eliminate and 18
-to 24. A query drawn on the instructor's graph has 2 to eliminate.
+to 24. A query drawn on the instructor's graph has 2 to eliminate, and one on too few nodes for 3 is
+easy. Explaining away takes 5 nodes at easy, and otherwise 6.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -39,6 +40,7 @@ MAX_PRODUCTS = 64
 
 
 class Options(QueryOptions):
+    nodes: int | None = Field(None, ge=4, le=7, description="how many nodes a drawn network has")
     reasoning: Literal["diagnostic", "explaining-away"] | None = Field(
         None, description="a drawn query's kind: diagnostic or explaining-away"
     )
@@ -52,13 +54,8 @@ class Options(QueryOptions):
 
 
 def draw(draw: Draw, options: Options) -> Draft:
-    low, high = options.level((8, 12), (12, 16), (18, 24))
-    work = Work(
-        low,
-        high,
-        _measure(2 if options.shape_is_pinned or options.nodes else options.level(2, 3, 3), low),
-    )
-    scene, query = draw_problem(draw, options, options.level(4, 5, 6), work)
+    size, to_eliminate, low, high = _plan(options)
+    scene, query = draw_problem(draw, options, size, Work(low, high, _measure(to_eliminate, low)))
     network, states, dag = scene.network, scene.network.states, scene.network.graph
     hidden, fixed = query.outline.hidden(dag), options.query or options.network
     require(len(hidden) > 1 or options.shape_is_pinned, "fewer than two variables are hidden")
@@ -125,6 +122,19 @@ def draw(draw: Draw, options: Options) -> Draft:
         pinned=options.all_pinned,
         lines=6,
     )
+
+
+def _plan(options: Options) -> tuple[int, int, int, int]:
+    """The nodes, how many of them to eliminate, and the fewest and most products."""
+    # The target and the evidence, of which explaining away needs two variables.
+    named = 3 if options.reasoning == "explaining-away" else 2
+    size = options.nodes or max(options.level(4, 5, 6), named + options.level(2, 3, 3))
+    work = options.level((8, 12), (12, 16), (18, 24))
+    if options.shape_is_pinned:
+        return size, 2, *work
+    if size < named + 3:  # Two steps seldom take more products than easy's.
+        return size, 2, 8, 12
+    return size, options.level(2, 3, 3), *work
 
 
 def _products(states: Domains, dag: Dag, outline: Outline, order: Sequence[str]) -> Iterator[int]:

@@ -38,7 +38,13 @@ def recompute(givens):
 
 @pytest.mark.parametrize(
     "options",
-    ['difficulty = "easy"', "", 'difficulty = "hard"', 'difficulty = "hard"\nstory = "disease"'],
+    [
+        'difficulty = "easy"',
+        "",
+        'difficulty = "hard"',
+        'difficulty = "hard"\nstory = "disease"',
+        "priors = [0.5, 0.5]",
+    ],
 )
 def test_keys_follow_from_the_givens(tmp_path, options):
     for question, _ in variants(tmp_path, "bayes-hypotheses", 15, options):
@@ -60,6 +66,7 @@ def test_a_rare_disease_tested_twice(tmp_path):
     [
         ("priors = [0.5, 0.6]", "not to 1"),
         ("causes = 2\ncause = 3", "only 2"),
+        ('cause = 3\nstory = ["factory", "credit", "seeds", "disease"]', "only 2"),
         ('causes = 3\nstory = "disease"', "suits"),
     ],
 )

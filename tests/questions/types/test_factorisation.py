@@ -44,3 +44,8 @@ def test_naive_bayes_gains_an_arc_between_two_features(tmp_path):
         features = {child for _, child in arcs_of(question.givens["graph"])}
         assert set(question.givens["arc"]) <= features
         assert (keys(question)["parameters"], keys(question)["added_arc"]) == (7, 9)
+
+
+def test_three_nodes_always_leave_an_arc_to_add(tmp_path):
+    drawn = questions(tmp_path, "factorisation", "nodes = 3", 40)
+    assert all("added_arc" in keys(question) for question in drawn)

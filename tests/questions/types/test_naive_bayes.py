@@ -75,6 +75,8 @@ def test_the_decision_follows_the_students_own_scores(tmp_path):
         ("counts = { classes = [5, 5], features = { free = [2, 2] } }", "tie"),
         (TWENTY + 'absent = ["prise"]', "did you mean 'prize'"),
         ('absent = ["prize"]', "give 'counts' too"),
+        (TWENTY + "total = 50", "leave out total"),
+        (TWENTY + 'story = ["spam", "credit"]', "'credit' has no feature 'free'"),
     ],
 )
 def test_bad_pins_are_refused(tmp_path, options, message):

@@ -35,6 +35,7 @@ def recompute(givens):
     "options",
     [
         *(f'difficulty = "{difficulty}"' for difficulty in DIFFICULTIES),
+        'reasoning = "predictive"',
         'graph = "A -> B -> C"\nquery = "C | A"\nsamples = 30',
         'network = "networks/sprinkler.toml"\nquery = "R | S, W"',
     ],

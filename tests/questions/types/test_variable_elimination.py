@@ -43,6 +43,8 @@ def recompute(givens):
     "options",
     [
         *(f'difficulty = "{difficulty}"' for difficulty in DIFFICULTIES),
+        'reasoning = "explaining-away"',
+        *(f'nodes = {nodes}\ndifficulty = "hard"' for nodes in (4, 5)),
         'graph = "A -> B -> D, A -> C -> D"',
         'graph = "A -> B -> C"\nquery = "A | C"',
         'graph = "A -> B -> C, C -> F, B -> D"\nquery = "A | F"',
