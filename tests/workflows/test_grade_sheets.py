@@ -64,6 +64,11 @@ def test_a_blank_page_is_present_and_a_lost_one_can_be_done_without(room, scan):
     assert not scan("bb", (2, {})).review
 
 
+def test_a_sheet_whose_pages_are_all_empty_is_not_a_zero(room, scan):
+    [item] = scan("a", (1, {}), (2, {})).review
+    assert "nothing is" in item.reason and room.totals()["00001"].startswith("review")
+
+
 def test_a_repeated_page_is_raised_and_choosing_one_keeps_the_other_pages(room, scan):
     [item] = scan("a", FIRST, SECOND, (1, {"1a": Answer("0.9")})).review
     assert "page 1 of the answer sheet was scanned 2 times" in item.reason

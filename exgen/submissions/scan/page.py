@@ -115,8 +115,9 @@ def _with_answers(page: Submission, answers: dict[str, Answer], student: Answer)
     page = replace(page, answers=answers)
     if student.doubt:
         return replace(page, notes=("the student number on this sheet cannot be read",))
-    if page.page == 1 and not answers:
-        # An absent student's sheet may be scanned with the rest, and absent is not zero.
+    if page.pages == 1 and not answers:
+        # An absent student's sheet may be scanned with the rest, and absent is not zero. One empty
+        # page of several says nothing, so grading judges those together.
         return replace(page, problem="nothing is marked on this answer sheet; was it used?")
     return replace(page, student=student.typed)
 

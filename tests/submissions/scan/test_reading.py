@@ -153,6 +153,12 @@ def test_sheets_that_must_not_be_graded():
     assert read(np.fliplr(filled())).problem
 
 
+def test_one_empty_page_of_several_is_no_fault():
+    paper = paper_with([PROBABILITY] * 19)
+    pages = read_scans(sheet_pdf(paper, TEXT, KEY, "A4"), "all", key_with(paper))
+    assert [(page.problem, page.answers) for page in pages] == [("", {})] * 2
+
+
 def test_only_questions_and_blank_pages_are_passed_over():
     text = html_to_pdf("<p>Compute the posterior.</p>")
     for page in (read(stamped(text, SPARE, KEY)), read(np.full((1100, 850), 240, np.uint8))):
