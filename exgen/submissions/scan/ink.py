@@ -48,7 +48,8 @@ def darkness(flat: Picture) -> Picture:
 def measure(dark: Picture, field: Field, fit: Fit) -> Ink:
     cut = patches(dark, field, fit)
     # A narrow shadow darkens the paper around a bubble as well, and a mark does not.
-    cut -= np.minimum(np.quantile(cut[:, _OUTSIDE], 0.25, axis=1), 0.25)[:, None, None]
+    paper = np.sort(cut[:, _OUTSIDE], axis=1)[:, _OUTSIDE.sum() // 4]
+    cut -= np.minimum(paper, 0.25)[:, None, None]
     inside = cut[:, _INSIDE & ~_DIGIT if field.grid else _INSIDE]
     total = np.maximum(inside - _GRAIN, 0).sum(axis=1) / (1 - _GRAIN)
     if field.grid:

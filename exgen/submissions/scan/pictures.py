@@ -1,8 +1,10 @@
 """Pages of a file as grey pictures of a workable size, and pictures as files again."""
 
+import io
+import struct
 import warnings
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -13,6 +15,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from exgen.errors import ExgenError
+from exgen.submissions.scan.lifting import lifted_frame, lifted_jpeg
 
 Picture: TypeAlias = NDArray[Any]
 
@@ -49,10 +52,27 @@ def grey_page(scan: Any, index: int) -> Picture:
     with _refusing_damage():
         if isinstance(scan, Image.Image):
             scan.seek(index)
-            return _grey_frame(scan)
+            grey = _grey_lifted(lifted_frame, scan) if scan.format == "TIFF" else None
+            return _grey_frame(scan) if grey is None else grey
         with closing(scan[index]) as page:
-            bitmap = page.render(scale=_PIXELS / max(*page.get_size(), 1), grayscale=True)
-            return np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
+            return _grey_pdf_page(page)
+
+
+def _grey_pdf_page(page: Any) -> Picture:
+    grey = _grey_lifted(lifted_jpeg, page)
+    # A dark one may be a negative, which the PDF inverts.
+    if grey is not None and cv2.mean(grey)[0] > 128:
+        return np.ascontiguousarray(np.rot90(grey, -page.get_rotation() // 90))
+    bitmap = page.render(scale=_PIXELS / max(*page.get_size(), 1), grayscale=True)
+    return np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
+
+
+def _grey_lifted(lift: Callable[[Any], bytes | None], page: Any) -> Picture | None:
+    # Older versions of Pillow cannot write the tags of a frame that has several strips.
+    with suppress(*_DAMAGED, struct.error, NotImplementedError):
+        if file := lift(page):
+            return _grey_frame(Image.open(io.BytesIO(file), formats=_FORMATS))
+    return None
 
 
 def _grey_frame(image: Image.Image) -> Picture:
