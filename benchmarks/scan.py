@@ -2,8 +2,9 @@
 
     python -m benchmarks.scan accuracy [--sheets 1000] [--first-seed 1000000]
     python -m benchmarks.scan speed [--pages 1000]
+    python -m benchmarks.scan grade [--pages 1000]
 
-The reader was tuned on seeds below 10,000. Speed needs Linux.
+The reader was tuned on seeds below 10,000. `speed` and `grade` need Linux.
 """
 
 import argparse
@@ -11,26 +12,35 @@ import io
 import re
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from itertools import cycle, islice
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import cv2
+import numpy as np
 from pikepdf import Pdf
 from PIL import Image, TiffImagePlugin
 
+from benchmarks.timing import EXAMS, EXGEN, timed, write_answers
+from exgen.model.sheet import sheet_layout
+from exgen.pdf.sheet import sheet_pdf
 from exgen.submissions.scan import read_scans
-from tests.rig.papers import KEY
+from tests.rig.machines import captured
+from tests.rig.papers import KEY, rasterised
+from tests.rig.student import Student
 from tests.rig.trial import judged, simulated
+from tests.support import draw_class
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["accuracy", "speed"])
+    parser.add_argument("what", choices=["accuracy", "speed", "grade"])
     parser.add_argument("--sheets", type=int, default=1000)
     parser.add_argument("--first-seed", type=int, default=1_000_000)
     parser.add_argument("--pages", type=int, default=1000)
@@ -38,8 +48,10 @@ def main() -> None:
     cv2.setNumThreads(1)
     if options.what == "accuracy":
         accuracy(range(options.first_seed, options.first_seed + options.sheets))
-    else:
+    elif options.what == "speed":
         speed(options.pages)
+    else:
+        grade(options.pages)
 
 
 def accuracy(seeds: range) -> None:
@@ -65,23 +77,51 @@ def accuracy(seeds: range) -> None:
 
 
 def speed(pages: int) -> None:
-    print("| File, 300 dpi | Pages | CPU a page, s | Peak memory, MB |\n|---|---|---|---|")
+    print("| Files, 300 dpi | Pages | CPU a page, s | Peak memory, MB |\n|---|---|---|---|")
     grey, one_bit = (_midterm_scans(machine) for machine in ("grey", "one-bit"))
-    files = [
-        ("grey PDF", _write_pdf, grey, pages // 10),
+    colour = [page.convert("RGB") for page in grey]
+    few = pages // 10
+    rows = [
+        ("grey PDF", _write_pdf, grey, few),
         ("grey PDF", _write_pdf, grey, pages),
-        ("colour PDF", _write_pdf, [page.convert("RGB") for page in grey], pages // 10),
-        ("one-bit PDF", _write_pdf, one_bit, pages // 10),
-        ("one-bit TIFF", _write_tiff, one_bit, pages // 10),
-        ("one-bit TIFF", _write_tiff, one_bit, pages),
+        ("colour PDF", _write_pdf, colour, few),
+        ("1-bit PDF", _write_pdf, one_bit, few),
+        ("1-bit TIFF", partial(_write_tiff, "group4"), one_bit, few),
+        ("1-bit TIFF", partial(_write_tiff, "group4"), one_bit, pages),
+        ("grey TIFF (LZW)", partial(_write_tiff, "tiff_lzw"), grey, few),
+        ("colour TIFF (JPEG)", partial(_write_tiff, "jpeg"), colour, few),
+        ("colour JPEGs", partial(_write_each, "JPEG"), colour, few),
+        ("grey PNGs", partial(_write_each, "PNG"), grey, few),
+        ("colour PNGs", partial(_write_each, "PNG"), colour, few),
     ]
-    for name, write, samples, count in files:
-        # A fresh process, so that its peak memory is the reader's own.
-        with TemporaryDirectory() as folder, ProcessPoolExecutor(1, get_context("spawn")) as pool:
-            path = Path(folder, "scans")
-            write(path, samples, count)
-            cpu, megabytes = pool.submit(_read, path).result()
+    for name, write, samples, count in rows:
+        with TemporaryDirectory() as folder:
+            write(Path(folder), samples, count)
+            cpu, megabytes = _apart(_read, Path(folder))
         print(f"| {name} | {count} | {cpu / count:.3f} | {megabytes:.0f} |", flush=True)
+
+
+def grade(pages: int) -> None:
+    """The whole command, for a class with a sheet each. Typed answers show what marking takes."""
+    print("| Handed in | Jobs | CPU, s | Wall, s | Largest process, MB |\n|---|---|---|---|---|")
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        _apart(_write_class, folder, pages)
+        for name, path, jobs in (
+            (f"{pages // 10} sheets", "some.pdf", 1),
+            (f"{pages} sheets", "all.pdf", 1),
+            (f"{pages} sheets", "all.pdf", 2),
+            (f"{pages} text files", "typed", 1),
+        ):
+            options = ["--jobs", jobs, "--out", folder / f"grades-{path}-{jobs}"]
+            run = timed([*EXGEN, "grade", folder / "build", folder / path, *options])
+            print(f"| {name} | {jobs} | {run.cpu:.0f} | {run.wall:.0f} | {run.megabytes:.0f} |")
+
+
+def _apart(function: Callable[..., Any], *arguments: object) -> Any:
+    """In a fresh process, since a peak of memory is never forgotten."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
 
 
 def _midterm_scans(machine: str) -> list[Image.Image]:
@@ -90,27 +130,64 @@ def _midterm_scans(machine: str) -> list[Image.Image]:
     return list(islice(pictures, 10))
 
 
-def _write_pdf(path: Path, samples: Sequence[Image.Image], count: int) -> None:
-    files = [io.BytesIO() for _ in samples]
-    for sample, file in zip(samples, files, strict=True):
-        sample.save(file, "PDF", resolution=300)
+def _write_class(folder: Path, students: int) -> None:
+    cv2.setNumThreads(1)
+    exam = folder / "exam.toml"
+    exam.write_text("answer_sheet = true\n" + (EXAMS / "midterm.toml").read_text("utf-8"), "utf-8")
+    drawn = draw_class(exam, students)
+    drawn.store(folder / "build")
+    write_answers(folder / "build", folder / "typed")
+    rng = np.random.default_rng(0)
+    scans = []
+    for paper in drawn.key.papers:
+        [page] = rasterised(sheet_pdf(paper, drawn.texts[paper.code], drawn.key, "A4"))
+        student = Student(rng, page)
+        for placed in sheet_layout(paper).pages[0]:
+            student.answer(placed)
+        file = captured(rng, student.page, "grey", 300)
+        is_pdf = file.startswith(b"%PDF")
+        scans.append(file if is_pdf else _saved(Image.open(io.BytesIO(file)), "PDF"))
+    _join(folder / "some.pdf", scans[: students // 10])
+    _join(folder / "all.pdf", scans)
+
+
+def _write_pdf(folder: Path, samples: Sequence[Image.Image], count: int) -> None:
+    _join(folder / "scans", islice(cycle(_saved(sample, "PDF") for sample in samples), count))
+
+
+def _join(path: Path, files: Iterable[bytes]) -> None:
     with Pdf.new() as pdf, ExitStack() as sources:
         # Opened anew for each page, so that no two pages share a picture.
-        for file in islice(cycle(files), count):
-            pdf.pages.extend(sources.enter_context(Pdf.open(io.BytesIO(file.getvalue()))).pages)
+        for file in files:
+            pdf.pages.extend(sources.enter_context(Pdf.open(io.BytesIO(file))).pages)
         pdf.save(path)
 
 
-def _write_tiff(path: Path, samples: Sequence[Image.Image], count: int) -> None:
-    with TiffImagePlugin.AppendingTiffWriter(path, new=True) as tiff:
-        for sample in islice(cycle(samples), count):
-            sample.save(tiff, "TIFF", compression="group4")
+def _write_tiff(compression: str, folder: Path, samples: Sequence[Image.Image], count: int) -> None:
+    frames = (_saved(sample, "TIFF", compression=compression) for sample in samples)
+    with TiffImagePlugin.AppendingTiffWriter(folder / "scans", new=True) as tiff:
+        for frame in islice(cycle(frames), count):
+            tiff.write(frame)
             tiff.newFrame()
 
 
-def _read(path: Path) -> tuple[float, float]:
+def _write_each(kind: str, folder: Path, samples: Sequence[Image.Image], count: int) -> None:
+    files = (_saved(sample, kind) for sample in samples)
+    for number, file in enumerate(islice(cycle(files), count)):
+        (folder / str(number)).write_bytes(file)
+
+
+def _saved(picture: Image.Image, kind: str, **options: str) -> bytes:
+    file = io.BytesIO()
+    # A copy, since Pillow keeps one format's options on the picture.
+    picture.copy().save(file, kind, dpi=(300, 300), **options)
+    return file.getvalue()
+
+
+def _read(folder: Path) -> tuple[float, float]:
     started = time.process_time()
-    assert all(page.answers for page in read_scans(path, path.name, KEY))
+    for path in folder.iterdir():
+        assert all(page.answers for page in read_scans(path, path.name, KEY))
     peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
     return time.process_time() - started, int(peak) / 1024
 
