@@ -40,6 +40,9 @@ def read_pages(
 
 def read_page(grey: Picture, source: str, exam: str, layout_of: LayoutOf) -> Submission:
     found = find_sheet(grey)
+    # Before any QR code is believed, since one can be read through the back of its leaf.
+    if not found and _is_blank(grey):
+        return Submission(source, {}, notes=("a blank page was passed over",))
     codes = {*page_codes(grey), *([found[0]] if found else [])}
     if sum(code.page > 0 for code in codes) > 1:
         return _unread(grey, source, "several answer sheets are in this picture; scan each alone")
@@ -64,8 +67,6 @@ def _other_page(grey: Picture, source: str, code: PageCode | None) -> Submission
         problem = "the QR code of this answer sheet cannot be read; scan it again, or type it in"
     elif code:
         return Submission(source, {}, notes=("a page of questions was passed over",))
-    elif _is_blank(grey):
-        return Submission(source, {}, notes=("a blank page was passed over",))
     else:
         problem = "this is not a page of the exam, or its QR code and corner marks cannot be read"
     return _unread(grey, source, problem)

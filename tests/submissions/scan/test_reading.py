@@ -167,6 +167,11 @@ def test_only_questions_and_blank_pages_are_passed_over():
     assert "not a page of the exam" in read(text).problem
 
 
+def test_a_sheet_that_shows_through_its_back_is_not_read_twice():
+    page = read(np.uint8(250 - 0.15 * (255 - np.fliplr(filled()))))
+    assert (page.problem, page.paper, page.notes) == ("", "", ("a blank page was passed over",))
+
+
 def test_pages_come_in_order_through_the_given_map(monkeypatch):
     monkeypatch.setattr(files, "_PAGES_A_BATCH", 1)
     paper = paper_with([PROBABILITY] * 19)
