@@ -1,5 +1,6 @@
 """The languages that papers are written in."""
 
+import re
 from collections.abc import Mapping
 from typing import Literal, TypeVar, get_args
 
@@ -11,14 +12,20 @@ LANGUAGES: tuple[Language, ...] = get_args(Language)
 # "pt" serves both forms of Portuguese, where they agree.
 WORDING_KEYS = frozenset({*LANGUAGES, "pt"})
 
+_SPELLINGS: dict[Language, str] = {
+    "en": r"en(?:-us|-gb)?|english|ingl[eê]s",
+    "pt-PT": r"(?:pt|portugu[eê]se?)(?:-de)?-(?:pt|portugal)",
+    "pt-BR": r"(?:pt|portugu[eê]se?)(?:-do)?-(?:br|bra[sz]il)",
+}
+
 _Wording = TypeVar("_Wording")
 
 
 def language_named(typed: object) -> Language:
-    """'pt_br' and 'PT-BR' are pt-BR."""
-    spelling = str(typed).strip().replace("_", "-").casefold()
-    for language in LANGUAGES:
-        if language.casefold() == spelling:
+    """'pt_br', 'PT-BR' and 'Português (Brasil)' are pt-BR."""
+    spelling = "-".join(re.findall(r"[^\W_]+", str(typed).casefold()))
+    for language, pattern in _SPELLINGS.items():
+        if re.fullmatch(pattern, spelling):
             return language
     raise ExgenError(f"the language must be en, pt-PT or pt-BR, not '{typed}'")
 

@@ -23,6 +23,8 @@ class Submission(Struct, frozen=True, omit_defaults=True):
     # The paper's code and the student's id or email, as the submission itself gives them.
     paper: str = ""
     student: str = ""
+    # Any other id, email or name that it gives.
+    also_named: tuple[str, ...] = ()
     # Why the whole needs a person, in a sentence for the instructor. Empty where it does not.
     problem: str = ""
     # Things worth telling that hold nothing up.
@@ -41,3 +43,5 @@ class Submission(Struct, frozen=True, omit_defaults=True):
     sender_id: str = ""
     # What one student's file was saved as, after its folder: "007/answers.txt". Empty for a row.
     saved_as: str = ""
+    # Of the bytes of a file with a problem, to tell it from another of the same name.
+    digest: str = ""

@@ -83,7 +83,12 @@ def _identity(submission: Submission, sheet: str) -> str:
         place = ""
     elif not place.startswith("/"):
         place = "/".join(Path(submission.file).parts[-2:]) + place
-    content = (sorted(submission.answers.items()), sheet, bool(submission.problem))
+    content = (
+        sorted(submission.answers.items()),
+        sheet,
+        bool(submission.problem),
+        submission.digest,
+    )
     digest = sha256(encode((claims, place, content))).hexdigest()
     return f"s{digest[:10]}"  # The letter keeps a spreadsheet from taking it for a number.
 

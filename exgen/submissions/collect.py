@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -15,10 +16,10 @@ from msgspec.structs import replace
 from exgen.errors import ExgenError
 from exgen.model.paper import Key
 from exgen.model.submission import Submission
-from exgen.readers.archives import ZIP_SIGNATURE, opened_zip, read_member
+from exgen.readers.archives import ZIP_SIGNATURE, opened_zip, read_member, unpacked_size
 from exgen.readers.text import MAX_FILE_BYTES
 from exgen.submissions.filled_pdf import flattened, read_filled_pdf
-from exgen.submissions.folders import files_in, is_clutter, is_handed_out
+from exgen.submissions.folders import files_in, is_clutter, is_handed_out, is_lock_file
 from exgen.submissions.formats import read_document
 from exgen.submissions.labels import Layouts
 from exgen.submissions.senders import sent
@@ -59,37 +60,49 @@ def _printable(path: str) -> str:
     return path.encode(errors="replace").decode()
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Reader:
     key: Key
     layouts: Layouts
     spread: Spread
+    # Of the outermost archive being read, and those met in it so far.
+    _unpacked_bytes: int = 0
 
     def read(self, source: str, load: _Load, depth: int = 0) -> Iterator[Submission]:
         """`depth` is how many archives the file is inside."""
+        data: bytes | Path = b""
         try:
-            data = load()
-            if _is_archive(data):
+            if _is_archive(data := load()):
                 yield from self._archive(source, data, depth)
-            else:
-                yield from self._file(source, data)
-        except ExgenError as error:
-            yield _as_sent(Submission(source, {}, problem=str(error)), source)
-        except OSError as error:
-            problem = f"it cannot be read: {error.strerror}"
-            yield _as_sent(Submission(source, {}, problem=problem), source)
+                return
+            for found in self._file(source, data):
+                is_faulty = found.problem and found.source == source
+                yield replace(found, digest=_digest(data)) if is_faulty else found
+        except (ExgenError, OSError) as error:
+            problem = (
+                f"it cannot be read: {error.strerror}" if isinstance(error, OSError) else error
+            )
+            yield _as_sent(
+                Submission(source, {}, problem=str(problem), digest=_digest(data)), source
+            )
 
     def _archive(self, source: str, data: bytes | Path, depth: int) -> Iterator[Submission]:
         if depth == len(ARCHIVE_LIMITS):
             raise ExgenError(f"archives are read only {depth} deep; unpack it first")
         most_members, most_bytes = ARCHIVE_LIMITS[depth]
         with opened_zip(data, "it", most_bytes) as archive:
+            self._unpacked_bytes = (self._unpacked_bytes if depth else 0) + unpacked_size(archive)
+            if self._unpacked_bytes > (limit := ARCHIVE_LIMITS[0][1]):
+                raise ExgenError(f"its outer archive unpacks to over the limit of {limit >> 20} MB")
             named = [(_name(m), m) for m in archive.infolist() if not m.filename.endswith("/")]
             if len(named) > most_members:
                 raise ExgenError(
                     f"it has over the limit of {most_members:,} files; unpack it first"
                 )
             kept = [(n, m) for n, m in named if not any(map(is_clutter, n.split("/")))]
+            # A student who sent only Word's lock file has not been absent.
+            senders = {"", *(sent(name).sender for name, _ in kept)}
+            kept += [(n, m) for n, m in named if is_lock_file(n) and sent(n).sender not in senders]
             if not kept:
                 raise ExgenError("it is an empty archive")
             for name, member in kept:
@@ -139,6 +152,10 @@ def _on_disk(path: Path) -> bytes | Path:
     if not path.is_file():
         raise ExgenError("it is a broken link, or not an ordinary file")
     return path if path.stat().st_size > MAX_FILE_BYTES else path.read_bytes()
+
+
+def _digest(data: bytes | Path) -> str:
+    return sha256(data).hexdigest()[:16] if isinstance(data, bytes) else str(data.stat().st_size)
 
 
 def _head(data: bytes | Path) -> bytes:

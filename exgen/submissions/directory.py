@@ -29,7 +29,8 @@ class Directory:
 
     def by_near_id(self, text: str) -> Codes:
         """An id that has lost its leading zeros or letters, or gained dots, or starts an email."""
-        return self._bare_ids.get(_bare(text.partition("@")[0]), ())
+        bare = _bare(text.partition("@")[0])
+        return self._bare_ids.get(bare) or self._digits.get(bare, ())
 
     def by_name(self, text: str) -> Codes:
         """'Ana Lima', 'LIMA, Ana' and Canvas's 'limaana' are one name."""
@@ -37,8 +38,12 @@ class Directory:
 
     @cached_property
     def _bare_ids(self) -> dict[str, Codes]:
-        # An answer sheet has bubbles for an id's digits only.
-        return self._index(lambda _, s: [_bare(s.id), _bare(re.sub(r"\D", "", s.id))])
+        return self._index(lambda _, student: [_bare(student.id)])
+
+    @cached_property
+    def _digits(self) -> dict[str, Codes]:
+        """An answer sheet has bubbles for an id's digits only."""
+        return self._index(lambda _, student: [_bare(re.sub(r"\D", "", student.id))])
 
     @cached_property
     def _names(self) -> dict[str, Codes]:
@@ -62,8 +67,10 @@ def _rotations(words: list[str]) -> list[str]:
 
 def resembles(sender: str, name: str) -> bool:
     """Whether one name is the other with some of its words left out."""
-    words, rest = plain(name).split(), plain(sender).replace(" ", "")
-    used = 0
+    words, rest = plain(name).split(), plain(sender)
+    if " " in rest:
+        return set(words) <= set(rest.split()) or set(rest.split()) <= set(words)
+    used = 0  # Canvas runs a name's words together.
     for word in sorted(words, key=len, reverse=True):
         used += word in rest
         rest = rest.replace(word, " ", 1)

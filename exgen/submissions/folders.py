@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from exgen.errors import ExgenError
+from exgen.submissions.senders import sent
 
 _CLUTTER = re.compile(
     r"__MACOSX|\.DS_Store|\._.*|~\$.*|\.~lock\..*|Thumbs\.db|desktop\.ini|\.git|\.lock|\..*\.swp"
 )
 _BUILD_OUTPUT = re.compile(
     r"key\.json|frozen|grades|solutions|problem-sets|packs|reprints|print\.pdf|marking-key\.pdf"
-    r"|decisions\..*|moodle-(?:papers|feedback)\.zip|moodle\.xml"
+    r"|decisions\..*|moodle-(?:papers|feedback).*\.zip|moodle.*\.xml"
 )
 
 
@@ -34,6 +35,8 @@ def _walk(path: Path, resolved: Path, seen: set[Path]) -> Iterator[tuple[Path, s
     except OSError:  # A file, or a folder that will be reported as unreadable.
         yield path, str(resolved)
         return
+    if names and all(map(is_lock_file, names)) and sent(f"{path.name}/{names[0]}").sender:
+        yield path / names[0], str(resolved / names[0])
     is_build = "key.json" in names and "frozen" in names
     for name in names:
         if not (is_build and _BUILD_OUTPUT.fullmatch(name)):
@@ -44,6 +47,11 @@ def _walk(path: Path, resolved: Path, seen: set[Path]) -> Iterator[tuple[Path, s
 
 def is_clutter(name: str) -> bool:
     return bool(_CLUTTER.fullmatch(name))
+
+
+def is_lock_file(name: str) -> bool:
+    """Word's and Excel's, also behind the prefix that an LMS adds."""
+    return bool(re.search(r"(?:^|[/_])~\$[^/]*$", name))
 
 
 def is_handed_out(path: Path) -> bool:

@@ -3,6 +3,7 @@
 import re
 
 from exgen.answers.typed import is_blank, tidy
+from exgen.errors import ExgenError
 from exgen.model.code import tidy_code
 from exgen.model.submission import Answer, Submission
 from exgen.readers.headings import meaning_of
@@ -12,12 +13,13 @@ from exgen.submissions.labels import Kinds, heading_label
 NO_ANSWERS = "no answer was found in it"
 # In one table or one JSON list.
 MAX_ROWS = 20_000
+MAX_CHARACTERS = 100_000
 
 _MOST_NOTES = 5
 _MONTH = r"(?:jan|fe[bv]|mar|a[pb]r|ma[iy]|ju[nl]|aug|ago|se[pt]|o[cu]t|nov|de[cz])[a-zç]*\.?"
 # What a spreadsheet makes of 3/4, in a workbook or once saved as CSV.
 _DATE = re.compile(
-    rf"\d{{4}}-\d\d-\d\d(?: [\d:.]+)?|\d\d?([/.-])\d\d?\1(?:19|20)\d\d(?: [\d:]+)?|\d\d:\d\d:\d\d"
+    rf"\d{{4}}-\d\d-\d\d(?: [\d:.]+)?|\d\d?([/.-])\d\d?\1(?:19|20)?\d\d(?: [\d:]+)?|\d\d:\d\d:\d\d"
     rf"|\d\d?[-/ ]{_MONTH}(?:[-/ ]\d+)?|{_MONTH}[-/ ]\d+",
     re.IGNORECASE,
 )
@@ -35,8 +37,9 @@ class Gathering:
         self.problems: list[str] = []
         self._seen_code = paper
         self._has_labels = False
+        self._characters = 0
         self._papers: dict[str, str] = {}
-        self._students: dict[str, str] = {}
+        self._students: dict[str, None] = {}
         # Text that is under no label, with the part that it follows, if any.
         self._strays: list[tuple[str, str]] = []
 
@@ -50,6 +53,8 @@ class Gathering:
     def answer(self, label: str, typed: str) -> None:
         typed, earlier = typed.strip(), self.answers.get(label)
         self._has_labels |= label in self.kinds
+        self._characters += len(typed) + 1
+        check_length(self._characters)
         if not typed or (earlier and is_blank(typed)):
             return
         if earlier and not earlier.doubt and tidy(typed) == tidy(earlier.typed):
@@ -65,7 +70,7 @@ class Gathering:
         if meaning == "paper" and value:
             self._papers[tidy_code(value)] = value
         elif meaning in ("id", "bare-id", "student", "login", "email", "name") and value:
-            self._students.setdefault(meaning, value)
+            self._students[value] = None
         return bool(meaning or _DETAIL.fullmatch(heading.strip()))
 
     def stray(self, text: str, after: str = "") -> None:
@@ -80,12 +85,14 @@ class Gathering:
             problems = [f"it names several papers: {', '.join(self._papers)}", *problems]
         if any(NOT_TEXT in answer.typed for answer in self.answers.values()):
             problems = [*problems, "an answer holds a picture, a symbol or struck-out text"]
+        # An id before an email, and either before a name.
+        student, *others = sorted(self._students, key=_vagueness) or [""]
         return Submission(
             source,
             self.answers,
             paper=next(iter(self._papers.values()), self._seen_code),
-            # An id before an email, and either before a name.
-            student=min(self._students.values(), key=_vagueness, default=""),
+            student=student,
+            also_named=tuple(others[:_MOST_NOTES]),
             problem="; ".join(problems[:_MOST_NOTES]),
             notes=tuple(notes[:_MOST_NOTES]),
         )
@@ -106,6 +113,11 @@ class Gathering:
             elif self.answers:
                 notes.append(f"{quoted(text)} was not read as an answer")
         return notes
+
+
+def check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise ExgenError(f"it has over the limit of {MAX_CHARACTERS:,} characters for one student")
 
 
 def _vagueness(student: str) -> tuple[bool, bool]:

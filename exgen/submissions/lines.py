@@ -3,13 +3,10 @@
 import re
 from string import ascii_lowercase
 
-from exgen.errors import ExgenError
-from exgen.model.submission import Submission
+from exgen.model.submission import Answer, Submission
 from exgen.readers.headings import meaning_of
-from exgen.submissions.gathering import Gathering
+from exgen.submissions.gathering import Gathering, check_length
 from exgen.submissions.labels import Labelled, Layouts, split_label
-
-MAX_CHARACTERS = 100_000
 
 _DETAIL = re.compile(
     r"([^:=\t]{1,40}(?=[:=\t])|(?:paper|prova)(?= +\w\d\w{4}$)).(.*)", re.IGNORECASE
@@ -19,19 +16,22 @@ _INVISIBLE = re.compile("[\ufeff\u200b]")
 
 
 def read_lines(text: str, source: str, layouts: Layouts) -> Submission:
-    if len(text) > MAX_CHARACTERS:
-        raise ExgenError(f"it has over the limit of {MAX_CHARACTERS:,} characters for one student")
+    check_length(len(text))
     code = layouts.code_in(text)
     reader = _Reader(Gathering(layouts.of(code), code), code)
     for line in _INVISIBLE.sub("", text).splitlines():
         reader.read(line.lstrip().rstrip(" "))  # A tab ends the label in an empty row of a table.
     reader.end_part()
+    for label, line in reader.commented.items():
+        reader.gathering.answers.setdefault(label, Answer(line, "extra-lines"))
     return reader.gathering.submission(source)
 
 
 class _Reader:
     def __init__(self, gathering: Gathering, code: str) -> None:
         self.gathering = gathering
+        # '#1b: 2/3' may be an answer withdrawn, or one typed as a heading.
+        self.commented: dict[str, str] = {}
         self._kinds = gathering.kinds
         self._code = code
         self._label = ""
@@ -44,7 +44,11 @@ class _Reader:
         elif found:
             self.end_part()
             self._start_part(found)
-        elif line.strip("-_=*") and not line.startswith("#") and not self._is_detail(line):
+        elif line.startswith("#"):
+            hidden = split_label(line.lstrip("# "), self._kinds)
+            if hidden and hidden.rest and hidden.end in (":", "=") and hidden.label in self._kinds:
+                self.commented[hidden.label] = line
+        elif line.strip("-_=*") and not self._is_detail(line):
             self._go_on(line)
 
     def end_part(self) -> None:

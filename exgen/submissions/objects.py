@@ -8,7 +8,7 @@ from exgen.errors import ExgenError
 from exgen.model.submission import Submission
 from exgen.readers.headings import plain
 from exgen.readers.workbooks import MAX_CELLS
-from exgen.submissions.gathering import MAX_ROWS, Gathering
+from exgen.submissions.gathering import MAX_ROWS, Gathering, check_length
 from exgen.submissions.labels import Layouts
 
 _WRAPPERS = {"answers", "respostas", "student", "aluno"}
@@ -39,6 +39,7 @@ def read_json(text: str, source: str, layouts: Layouts) -> list[Submission]:
 
 def _one(value: object, source: str, layouts: Layouts) -> Submission:
     pairs = list(_pairs("", value))
+    check_length(sum(len(heading) + len(typed) for heading, typed in pairs))
     gathering = Gathering(layouts.of(layouts.code_in(" ".join(typed for _, typed in pairs))))
     for heading, typed in pairs:
         gathering.put(heading, typed)

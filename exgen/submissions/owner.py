@@ -66,6 +66,11 @@ class Owners:
             yield self._sender_claim(submission, paper)
         if submission.student and (self._directory or self._named(submission.student)):
             yield self._student_claim(submission.student, paper)
+        for other in submission.also_named:
+            # A short number may only count the rows.
+            codes = self._directory.by_id(other) or self._directory.by_name(other)
+            if codes and len(other) >= _SHORTEST_ID:
+                yield _Claim(f"{quoted(other)} is {self._shown(codes)}", codes)
         if codes := self._in_file_name(submission.saved_as):
             yield _Claim(f"its file is named for {self._shown(codes)}", codes)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from exgen.errors import ExgenError
 from exgen.model.submission import Submission
 from exgen.readers.headings import Meaning, columns_by_meaning, meaning_of, plain
 from exgen.readers.tables import Row, Sheet
@@ -19,6 +20,8 @@ _ASKED: dict[Meaning, re.Pattern[str]] = {
     "paper": re.compile(r"paper code|code (?:of|on) (?:\w+ )?paper|codigo d[ao] (?:\w+ )?prova"),
     "id": re.compile(r"student (?:id|number)|matricula|numero de (?:aluno|estudante)"),
 }
+# A date from 2023 to 2036, once its cell has been formatted as text or a number.
+_DAY_NUMBER = re.compile(r"4[5-9]\d{3}")
 _FORMS_OWN = re.compile(
     r"(?:start|last modified) time|hora d[ea] |total|quiz|score|points|pont|feedback|coment"
 )
@@ -111,20 +114,27 @@ class _ClassTable:
 
     def read(self, row: Row, source: str, code: str) -> Submission:
         gathering = Gathering(self._layouts.of_any_paper, code)
-        for column, label in self._labels.items():
-            typed = row.cell(column)
-            # Microsoft Forms ends a list of ticked boxes with a semicolon.
-            gathering.answer(label, typed.removesuffix(";") if self._is_form else typed)
+        try:
+            for column, label in self._labels.items():
+                typed = row.cell(column)
+                # Microsoft Forms ends a list of ticked boxes with a semicolon.
+                gathering.answer(label, typed.removesuffix(";") if self._is_form else typed)
+                if _DAY_NUMBER.fullmatch(typed):
+                    gathering.answers[label] = replace(gathering.answers[label], doubt="date-cell")
+        except ExgenError as error:
+            gathering.problems.append(str(error))
         for column in self._paper:
             gathering.detail("paper", row.cell(column))
         gathering.problems += self._problems(row)
         if self._is_form and not gathering.answers:
             gathering.problems.append(NO_ANSWERS)  # Unlike an untouched row, this one was sent.
-        students = (row.cell(column) for column in self._who)
+        named = filter(None, map(row.cell, self._who))
+        student, *others = sorted(named, key=lambda text: " " in text) or [""]
         sender_id = row.cell(self._sender_id)
         return replace(
             gathering.submission(source),
-            student=min(filter(None, students), key=lambda text: " " in text, default=""),
+            student=student,
+            also_named=tuple(others),
             notes=(f"the table has no column for {', '.join(self._lacking)}",)
             * bool(self._lacking),
             sender=row.cell(self._sender),

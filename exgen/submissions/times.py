@@ -7,7 +7,11 @@ from datetime import datetime
 
 from exgen.readers.headings import plain
 
-_TIME = re.compile(r"(\d+)[/-](\d+)[/-](\d+)[ T]+(\d+):(\d+)(?::(\d+))?\s*([ap]m)?", re.IGNORECASE)
+_TIME = re.compile(
+    r"(\d+)[/-](\d+)[/-](\d+),?[ T]+(\d+):(\d+)(?::(\d+))?\s*"
+    r"(?:(a\.?\s?m|da manh|da madrugada)|(p\.?\s?m|da tarde|da noite))?",
+    re.IGNORECASE,
+)
 
 
 def is_day_first(heading: str, times: Sequence[str]) -> bool:
@@ -25,8 +29,8 @@ def iso_time(text: str, day_first: bool) -> str:
     year, month, day, hour, minute, second = (int(part or 0) for part in found.groups()[:6])
     if len(found[1]) < 4:
         year, month, day = (day, month, year) if day_first else (day, year, month)
-    if found[7]:
-        hour = hour % 12 + 12 * (found[7].lower() == "pm")
+    if found[7] or found[8]:
+        hour = hour % 12 + 12 * bool(found[8])
     with suppress(ValueError, OverflowError):
         return datetime(year + 2000 * (year < 100), month, day, hour, minute, second).isoformat()
     return ""

@@ -215,3 +215,39 @@ def test_a_file_given_twice_is_read_once_and_a_missing_one_is_refused(read, tmp_
     assert len(list(read_submissions([tmp_path, tmp_path / "a.txt"], KEY))) == 1
     with pytest.raises(ExgenError, match="does not exist"):
         next(read_submissions([tmp_path, tmp_path / "b.txt"], KEY))
+
+
+@pytest.mark.parametrize("cell", ["2/3/27", "46456"])
+def test_what_is_left_of_a_date_goes_to_review(read, cell):
+    (row,) = read({"a.csv": f"student,1a\n007,{cell}"})
+    assert row.answers["1a"].doubt == "date-cell"
+
+
+def test_an_answer_behind_a_hash_is_not_dropped(read):
+    (found,) = read({"a.txt": f"paper: {ANA}\n#1a: 1/2\n1a: 1/3\n#1b: 2/3\n## 2. Sets"})
+    assert {label: a.doubt for label, a in found.answers.items()} == {"1a": "", "1b": "extra-lines"}
+
+
+@pytest.mark.parametrize("time", ["1:01:00 p.m. GMT-3", "1:01:00 da tarde", "1:01 PM", "13:01"])
+def test_a_forms_afternoon(read, time):
+    (row,) = read({"a.csv": f"Timestamp,student,1a\n2027/04/14 {time},007,1/2"})
+    assert row.time == "2027-04-14T13:01:00"
+
+
+@pytest.mark.parametrize("packed", [True, False])
+def test_a_student_who_sent_only_a_lock_file_is_not_absent(read, packed):
+    files = {"Rui Sá_1_assignsubmission_file/~$answers.docx": b"\x03Rui\0\0"}
+    (found,) = read({"all.zip": zipped(files)} if packed else files)
+    assert owner(found)[0] == RUI and found.problem
+
+
+def test_archives_inside_an_archive_count_towards_its_limit(read, monkeypatch):
+    monkeypatch.setattr(collect, "ARCHIVE_LIMITS", ((9, 3000), (9, 3000)))
+    inner = zipped({"a.txt": TEXT + " " * 2000})
+    first, second = read({"all.zip": zipped({"1.zip": inner, "2.zip": inner})})
+    assert not first.problem and "over the limit" in second.problem
+
+
+def test_one_students_json_has_a_limit(read):
+    (found,) = read({"a.json": "{" + ",".join(f'"1a":{n}' for n in range(50_000)) + "}"})
+    assert "characters for one student" in found.problem

@@ -48,6 +48,14 @@ def written_over(blank, path):
     writer.write(path)
 
 
+def edited(blank, path):
+    with pikepdf.open(blank) as pdf:
+        font = pikepdf.Dictionary(BaseFont=pikepdf.Name.Helvetica)
+        pdf.pages[0].Resources.Font.Mine = font
+        pdf.pages[0].contents_add(b"BT /Mine 9 Tf (1b: 2/3) Tj ET")
+        pdf.save(path)
+
+
 def handed_in(printed, save, folder):
     key, blank = printed
     save(blank, folder / "a.pdf")
@@ -63,7 +71,9 @@ def test_a_filled_paper(printed, save, tmp_path):
     assert not submission.problem
 
 
-@pytest.mark.parametrize(("save", "problem"), [(flattened, "flattened"), (written_over, "outside")])
+@pytest.mark.parametrize(
+    ("save", "problem"), [(flattened, "flattened"), (written_over, "outside"), (edited, "outside")]
+)
 def test_answers_outside_the_fields_go_to_review(printed, save, problem, tmp_path):
     assert problem in handed_in(printed, save, tmp_path).problem
 
@@ -75,3 +85,11 @@ def test_with_answer_sheets_a_pdf_is_read_as_a_scan(tmp_path):
     (tmp_path / "scan.pdf").write_bytes(booklet_pdf(paper, drawn.texts[paper.code], drawn.key))
     *_, sheet = read_submissions([tmp_path / "scan.pdf"], drawn.key)
     assert (sheet.paper, sheet.page) == (paper.code, 1)
+
+
+def test_a_field_that_unpacks_to_too_much_is_refused(printed, tmp_path):
+    with pikepdf.open(printed[1]) as pdf:
+        pdf.Root.AcroForm.Fields[1].V = pdf.make_stream(b"1" * 30_000_000)
+        pdf.save(tmp_path / "a.pdf")
+    (submission,) = read_submissions([tmp_path], printed[0])
+    assert submission.problem and not submission.answers

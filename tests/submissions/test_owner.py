@@ -49,6 +49,9 @@ def test_owners_found(fields, code, noted):
         ({"paper": FOREIGN, "student": "007"}, (JOAO,), "not of this exam"),
         ({"paper": TYPO, "saved_as": "00123.txt"}, (ANA,), f"typo (perhaps for {ANA}"),
         ({"paper": TYPO}, (ANA,), "typo"),
+        ({"paper": ANA, "sender": "Mariana Maria Lima Costa"}, (ANA,), "not on the roster"),
+        ({"student": "007", "also_named": ("ana@example.edu",)}, (JOAO, ANA), "is Ana Maria"),
+        ({"student": "007", "also_named": ("Rui Sá",)}, (JOAO, RUI), "is Rui Sá"),
         ({"saved_as": "in/answers.txt"}, (), "no paper code"),
         ({"paper": SPARE, "student": "007", "sender": "Rui Sá"}, (RUI, JOAO, SPARE), "sent by Rui"),
     ],
@@ -64,6 +67,8 @@ def test_lost_zeros_are_restored_only_where_no_one_else_fits():
     assert find(key, student="123").problem
     assert find(key, student="123", paper=JOAO).codes == (JOAO,)
     assert find(key, student="0123").codes == (JOAO,)
+    key = sample_key([Student("00123", "A"), Student("12E3", "B")])
+    assert find(key, student="123").codes == (ANA,)
 
 
 def test_namesakes_are_told_apart_by_the_code():
