@@ -72,11 +72,16 @@ def handout(
 
 
 def _tell_exceptions(sent: "Sent") -> None:
+    if sent.kept:
+        echo(f"The file that was there had been edited, and is now {sent.kept}.")
     exceptions = {
         "Absent or in review, so given nothing": [paper.who for paper in sent.waiting],
         "Not found in the file": [paper.who for paper in sent.unlisted],
         "Rows that match no one student": [f"{s.row.number} ({s.name})" for s in sent.unmatched],
-        "Rows that held another mark": [f"{s.row.number} ({s.name})" for s in sent.changed],
+        "Rows that held another mark": [
+            f"{s.row.number} ({s.name}: {old}, now {new or 'empty'})"
+            for s, old, new in sent.changed
+        ],
     }
     for heading, names in exceptions.items():
         if names:

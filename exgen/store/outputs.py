@@ -1,7 +1,7 @@
-"""The files that grading writes again on every run. One that a person edited is never lost.
+"""The files that exgen writes again on every run. One that a person edited is never lost.
 
 A journal holds the digest of everything written, each entered before its file is. So even after
-a kill, a file whose digest is not there is someone's work, and is moved to edited/.
+a kill, a file whose digest is not there is someone's work, and is moved aside.
 """
 
 from hashlib import sha256
@@ -9,7 +9,8 @@ from itertools import count
 from pathlib import Path
 
 from exgen.errors import ExgenError
-from exgen.store.files import write_bytes
+from exgen.store.build import BuildFolder
+from exgen.store.files import replacing, write_bytes
 from exgen.store.received import Received
 
 
@@ -68,9 +69,7 @@ class Outputs:
     def _spare_if_edited(self, name: str, present: bytes | None) -> None:
         if present is None or _digest(present) in self._ours.get(name, ()):
             return
-        first = self.root / "edited" / name
-        places = (first.with_stem(f"{first.stem}-{n}") for n in count(1))
-        place = next(path for path in places if not path.exists())
+        place = _numbered(self.root / "edited" / name)
         try:
             place.parent.mkdir(parents=True, exist_ok=True)
             self.moved.append((self.root / name).rename(place))
@@ -82,6 +81,24 @@ class Outputs:
             f"cannot replace {self.root / name}: "
             "if it is open in Excel or a PDF viewer, close it and run again"
         )
+
+
+def write_for_lms(folder: BuildFolder, path: Path, data: bytes) -> Path | None:
+    """For a file that may go anywhere. Returns where it moved an edited one, or another's."""
+    journal, kept = folder.frozen / "written.txt", None
+    ours = journal.read_bytes() if journal.exists() else b""
+    write_bytes(journal, ours + f"{_digest(data)}\n".encode())
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)
+        present = path.read_bytes() if path.is_file() else b""
+        if present not in (b"", data) and _digest(present).encode() not in ours:
+            kept = path.rename(_numbered(path.with_stem(f"{path.stem}-kept")))
+    return kept
+
+
+def _numbered(path: Path) -> Path:
+    places = (path.with_stem(f"{path.stem}-{n}") for n in count(1))
+    return next(place for place in places if not place.exists())
 
 
 def _digest(data: bytes) -> str:

@@ -16,7 +16,7 @@ from exgen.export.gaps import Gap
 from exgen.export.quiz import Quiz, Variant, quizzes_of
 from exgen.model.paper import Key, Paper
 from exgen.store.build import BuildFolder
-from exgen.store.files import write_bytes
+from exgen.store.outputs import write_for_lms
 
 # An LMS draws at random, so more add little but size, and sites limit an upload.
 MOST_PAPERS = 500
@@ -100,8 +100,10 @@ def export_quiz(
     )
     if not draws:
         raise ExgenError(f"{folder.root} has no question that {lms.name} can ask")
-    write_bytes(file, lms.write(quizzes))
+    kept = write_for_lms(folder, file, lms.write(quizzes))
     notes = [*_notes(key, quizzes, lms)]
+    if kept:
+        notes.append(f"The file that was there had been edited, and is now {kept}.")
     if passed_over:
         notes.append(f"Only the first {papers} papers' variants are in it; --papers takes more.")
     return Exported(file, draws, tuple(notes))

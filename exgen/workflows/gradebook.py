@@ -1,25 +1,22 @@
 """What goes to the LMS: its own gradebook with the marks, and the files for each student."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import count
-from os import PathLike
 from pathlib import Path
 
 from exgen.errors import ExgenError
 from exgen.export.gradebook import Gradebook, Listed, read_gradebook
-from exgen.export.handout import write_handout
+from exgen.export.handout import handout_zip
 from exgen.model.mark import Result
 from exgen.model.paper import Paper
 from exgen.readers.settings import located
 from exgen.readers.text import read_bytes
-from exgen.store.build import BuildFolder
-from exgen.store.files import write_bytes
+from exgen.store.outputs import write_for_lms
+from exgen.workflows.desk import Desk, Place
 from exgen.workflows.lms_rows import match_rows
-from exgen.workflows.results import read_results
-
-_Place = str | PathLike[str]
+from exgen.workflows.reprint import corrected_papers
 
 
 @dataclass(frozen=True)
@@ -32,26 +29,28 @@ class Sent:
     # Students who have no row in the LMS's file, and rows that match no one student.
     unlisted: tuple[Paper, ...]
     unmatched: tuple[Listed, ...]
-    # Rows whose cell already held another mark.
-    changed: tuple[Listed, ...] = ()
+    # Rows whose cell already held another mark, with that mark and the new one.
+    changed: tuple[tuple[Listed, str, str], ...] = ()
+    # Where the file that was at `path` now is, if exgen had not written it.
+    kept: Path | None = None
 
 
 def gradebook(
-    build_dir: _Place,
-    file: _Place,
+    build_dir: Place,
+    file: Place,
     *,
     column: str | None = None,
     maximum: Fraction | None = None,
-    grades: _Place | None = None,
-    out: _Place | None = None,
+    grades: Place | None = None,
+    out: Place | None = None,
 ) -> Sent:
     """A copy of a Moodle grading worksheet or a Canvas gradebook, with the marks filled in."""
-    source, title = Path(file), BuildFolder(Path(build_dir)).read_key().title
-    results = _results(build_dir, grades)
+    source, desk = Path(file), Desk(build_dir, grades)
+    results = _results(desk)
     papers = [result.paper for result in results.values()]
     book, rows = _matched(source, papers)
     with located(source):
-        place = book.mark_column(column, title)
+        place = book.mark_column(column, desk.key.title)
         maximum = maximum or book.maximum(place)
     students = [student for student in book.students if student.row.number in rows]
     cells = {
@@ -59,34 +58,38 @@ def gradebook(
         for s in students
     }
     filled = book.with_cells(place, cells)
-    path = _other_than(source, Path(out)) if out else _free_name(source, filled)
-    write_bytes(path, filled)
+    path = _checked(Path(out), source, source.suffix) if out else _free_name(source, filled)
+    kept = write_for_lms(desk.folder, path, filled)
     served = {code for code, result in results.items() if result.status == "final"}
-    changed = [s for s in students if s.row.cell(place) not in ("", cells[s.row.number])]
-    return _sent(path, book, rows, papers, served, changed)
+    marks = ((s, s.row.cell(place), cells[s.row.number]) for s in students)
+    changed = tuple((s, old, new) for s, old, new in marks if old not in ("", new))
+    return replace(_sent(path, book, rows, papers, served), changed=changed, kept=kept)
 
 
 def handout(
-    build_dir: _Place,
-    worksheet: _Place,
+    build_dir: Place,
+    worksheet: Place,
     *,
     feedback: bool = False,
-    grades: _Place | None = None,
-    out: _Place | None = None,
+    grades: Place | None = None,
+    out: Place | None = None,
 ) -> Sent:
     """The zip with which Moodle gives each student their paper, or their feedback."""
-    folder, source = BuildFolder(Path(build_dir)), Path(worksheet)
+    desk, source = Desk(build_dir, grades), Path(worksheet)
+    folder = desk.folder
+    default = folder.root / f"moodle-{'feedback' if feedback else 'papers'}.zip"
+    path = _checked(Path(out or default), source, ".zip")
     if feedback:
-        results = _results(build_dir, grades).values()
-        pages = (Path(grades) if grades else folder.grades) / "feedback"
+        results = _results(desk).values()
+        pages = desk.received.grades / "feedback"
         papers = [result.paper for result in results]
         final = (result.paper for result in results if result.status == "final")
         files = {paper.code: {"feedback.html": pages / f"{paper.who}.html"} for paper in final}
     else:
-        papers = list(folder.read_key().papers)
+        papers = list(desk.key.papers)
         files = {
-            paper.code: {f.name: f for f in (folder.paper_file(paper), folder.answer_file(paper))}
-            for paper in papers
+            paper.code: {"paper.pdf": file, "answers.txt": folder.answer_file(paper)}
+            for paper, file in zip(papers, corrected_papers(folder, desk.key), strict=True)
         }
     book, rows = _matched(source, papers)
     if not book.is_moodle:
@@ -102,14 +105,13 @@ def handout(
             raise ExgenError(
                 f"{file} is missing; run exgen {'grade' if feedback else 'build'} again"
             )
-    default = folder.root / f"moodle-{'feedback' if feedback else 'papers'}.zip"
-    write_handout(path := _other_than(source, Path(out or default)), members)
-    return _sent(path, book, rows, papers, set(files))
+    kept = write_for_lms(folder, path, handout_zip(members))
+    return replace(_sent(path, book, rows, papers, set(files)), kept=kept)
 
 
-def _results(build_dir: _Place, grades: _Place | None) -> dict[str, Result]:
-    results = read_results(Path(build_dir), Path(grades) if grades else None)
-    return {result.paper.code: result for result in results}
+def _results(desk: Desk) -> dict[str, Result]:
+    desk.require_graded()
+    return {result.paper.code: result for result in desk.classroom().results}
 
 
 def _matched(source: Path, papers: Sequence[Paper]) -> tuple[Gradebook, dict[int, Paper]]:
@@ -125,7 +127,9 @@ def _scaled(result: Result, maximum: Fraction) -> Fraction | None:
     return max(result.total, Fraction(0)) / result.max * maximum
 
 
-def _other_than(source: Path, path: Path) -> Path:
+def _checked(path: Path, source: Path, ending: str) -> Path:
+    if path.suffix.casefold() != ending.casefold():
+        raise ExgenError(f"--out: {path} must end in {ending}")
     if path.exists() and path.samefile(source):
         raise ExgenError(f"{source} is kept as it was downloaded; give --out another name")
     return path
@@ -144,7 +148,6 @@ def _sent(
     rows: dict[int, Paper],
     papers: Sequence[Paper],
     served: set[str],
-    changed: Sequence[Listed] = (),
 ) -> Sent:
     listed = {paper.code for paper in rows.values()}
     return Sent(
@@ -153,5 +156,4 @@ def _sent(
         tuple(paper for paper in rows.values() if paper.code not in served),
         tuple(paper for paper in papers if paper.student and paper.code not in listed),
         tuple(student for student in book.students if student.row.number not in rows),
-        tuple(changed),
     )

@@ -38,9 +38,7 @@ def reprint(
     if student:
         paper = key.paper_of(student)
         paper = replace(paper, large_print=large or paper.large_print)
-        path = folder.root / "reprints" / f"{paper.who}.pdf"
-        write_bytes(path, booklet_pdf(paper, folder.read_text(paper), front))
-        return [path]
+        return [_reprinted(folder, front, paper)]
     if large:
         raise ExgenError("--large is for one student: name them with --student")
 
@@ -60,6 +58,20 @@ def reprint(
             for name, papers in _rooms(key).items()
             for path in _write_room(folder.root / "packs", name, papers, files, front)
         ]
+
+
+def corrected_papers(folder: BuildFolder, key: Key) -> list[Path]:
+    """Each paper's file to hand out now: the one built or, after an erratum, a reprint."""
+    if not folder.read_errata():
+        return list(map(folder.paper_file, key.papers))
+    make = partial(_reprinted, BuildFolder(folder.root.resolve()), replace(key, papers=()))
+    return list(in_parallel(make, key.papers, worker_count(None, len(key.papers), PAPERS_A_WORKER)))
+
+
+def _reprinted(folder: BuildFolder, key: Key, paper: Paper) -> Path:
+    path = folder.root / "reprints" / f"{paper.who}.pdf"
+    write_bytes(path, booklet_pdf(paper, folder.read_text(paper), key))
+    return path
 
 
 def _write_room(

@@ -8,7 +8,7 @@ from exgen.errors import ExgenError
 from exgen.model.paper import Student
 from exgen.store.files import write_bytes
 from exgen.workflows.gradebook import gradebook, handout
-from tests.support import draw_class, run_exgen, write_exam
+from tests.support import draw_class, pdf_text, run_exgen, write_exam
 
 STUDENTS = [
     Student("007", "Conceição, João", "joao@example.edu"),
@@ -66,7 +66,7 @@ def test_only_the_marks_of_a_moodle_worksheet_change(build, tmp_path, encoding):
 def test_a_canvas_gradebook(build, tmp_path):
     printed = run_exgen("gradebook", build.root, saved(tmp_path, CANVAS.format("", "0,10")))
     assert (tmp_path / "lms-filled.csv").read_text("utf-8") == CANVAS.format("0,25", "")
-    assert "held another mark: 4 (Lima, Ana)" in printed
+    assert "held another mark: 4 (Lima, Ana: 0,10, now empty)" in printed
 
 
 def test_marks_are_rounded_half_up_and_an_earlier_copy_is_kept(build, tmp_path):
@@ -115,3 +115,20 @@ def test_only_final_feedback_is_handed_out(build, tmp_path):
 def test_a_namesake_gets_nothing(build, tmp_path):
     sent = handout(build.root, saved(tmp_path, MOODLE.replace("rui@", "other@")))
     assert [paper.who for paper in sent.unlisted] == ["009"]
+
+
+def test_out_replaces_only_what_exgen_wrote(build, tmp_path):
+    source, out = saved(tmp_path, CANVAS.format("", "")), tmp_path / "marks.csv"
+    out.write_text("my own")
+    assert gradebook(build.root, source, out=out).kept.read_text() == "my own"
+    assert gradebook(build.root, source, out=out, column="homework").kept is None
+    with pytest.raises(ExgenError, match="must end in"):
+        gradebook(build.root, source, out=build.root / "decisions.toml")
+
+
+def test_papers_handed_out_after_an_erratum_have_it(tmp_path):
+    exam = write_exam(tmp_path, 'title = "Midtrem"\n[[question]]\ntype = "d-separation"')
+    folder = draw_class(exam, STUDENTS[:1]).store(tmp_path / "build")
+    exgen.erratum(folder.root, "Midtrem", "Midterm")
+    with ZipFile(handout(folder.root, saved(tmp_path, MOODLE)).path) as archive:
+        assert "Midterm" in pdf_text(archive.extract(archive.namelist()[0], tmp_path))
