@@ -7,6 +7,7 @@ from typer import Argument, Option, Typer, echo
 
 from exgen.cli.app import BuildPath, app, counted, progress_bar
 from exgen.cli.grade import GradesPath, StudentName, tell
+from exgen.errors import ExgenError
 
 if TYPE_CHECKING:
     from exgen.workflows.desk import Desk
@@ -117,12 +118,14 @@ def late(
 def drop(
     build: BuildPath, part: PartName,
     rescale: Annotated[
-        bool, Option("--rescale/--no-rescale", help="Whether the paper keeps its total.")
-    ],
+        bool | None, Option("--rescale/--no-rescale", help="Whether the paper keeps its total.")
+    ] = None,
     student: Only = "", story: Story = "", language: Language = "",
     comment: Comment = "", why: Why = "", who: Who = "", grades: GradesPath = None,
 ) -> None:  # fmt: skip
     """Leave a part or a question out of the marks."""
+    if rescale is None:
+        raise ExgenError("give --rescale to keep the paper's total, or --no-rescale to lower it")
     _make("drop", **locals())
 
 
@@ -228,6 +231,10 @@ def _make(do: str, build: Path, grades: Path | None, **fields: object) -> None:
     from exgen.model.language import language_named
 
     desk = _desk(build, grades)
+    # A terminal in another encoding gives text that no file can hold.
+    fields |= {
+        k: v.encode(errors="replace").decode() for k, v in fields.items() if isinstance(v, str)
+    }
     if language := fields.pop("language", ""):
         fields["language"] = language_named(language)
     if part := str(fields.get("part", "")):

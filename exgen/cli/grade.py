@@ -52,6 +52,11 @@ def grade(
     outcomes = Counter(entry.outcome for entry in graded.entries)
     received = f"{counted(len(graded.entries), 'submission')}: {_tally(outcomes)}"
     echo(f"Received {received if outcomes else 'nothing to grade'}.")
+    notes = Counter(n for e in graded.entries if e.outcome == "graded" for n in e.notes)
+    noted = [
+        f"Note on {counted(count, 'submission')}: {note}" for note, count in notes.most_common()
+    ]
+    _list(noted, graded.folder / "received.csv")
     tell(graded)
     _list([_doubt(item) for item in graded.review], graded.folder / "review.csv")
     if graded.review:

@@ -1,14 +1,17 @@
 """Decisions that change the marking itself: points, tolerances and second answers."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from msgspec.structs import replace
 
+from exgen.answers.choice import Choice
 from exgen.answers.expression import evaluate, names, number, source, substitute
 from exgen.answers.formula import Formula
 from exgen.answers.grammar import require_names
+from exgen.answers.members import Members
 from exgen.answers.number import Number
 from exgen.answers.rule import Rule, UnreadableError
 from exgen.answers.typed import arithmetic
@@ -18,6 +21,8 @@ from exgen.model.decision import Accept, OnPart, Tolerance, Worth
 from exgen.model.mark import Mark
 from exgen.model.paper import Paper, Part, Question
 from exgen.model.submission import Answer
+
+OPTION_NAME = re.compile(r"(?:right|wrong)-\d+")
 
 
 def parts_under(change: OnPart, paper: Paper, question: Question) -> list[Part]:
@@ -65,7 +70,9 @@ def best_marks(
     marks = mark_question(question, answers)
     for accept, other in second_keys(question, accepted):
         for index, mark in enumerate(mark_question(other, answers)):
-            if mark.part == accept.part and _is_accepted_text(other.parts[index], mark, accept):
+            if mark.part == accept.part and _is_accepted_text(
+                other, other.parts[index], mark, accept
+            ):
                 mark = replace(mark, verdict="correct", points=mark.max, mistake="")
             if _rank(mark) > _rank(marks[index]):
                 marks[index] = replace(mark, decisions=(accept,))
@@ -96,7 +103,7 @@ def _rekeyed(question: Question, index: int, answer: str) -> Question:
         formula = _over_givens(answer, question.numbers | values, set(rule.unknowns))
         return _with_parts(question, replace(part, rule=replace(rule, formula=formula)))
     if not isinstance(rule, Number):
-        rule.read(answer)
+        rule.read(with_labels(answer, question, part))
         return question
     formula = _over_givens(answer, question.numbers, set(values))
     values[part.name] = value = evaluate(arithmetic(formula), values)
@@ -121,8 +128,16 @@ def _over_givens(typed: str, givens: Mapping[str, Fraction], kept: set[str]) -> 
     return source(substitute(formula, lambda n: n if n.name in kept else number(givens[n.name])))
 
 
-def _is_accepted_text(part: Part, mark: Mark, accept: Accept) -> bool:
+def with_labels(answer: str, question: Question, part: Part) -> str:
+    """An option's place in the exam file, such as 'wrong-2', as its letter on this paper."""
+    if not isinstance(part.rule, Choice | Members):
+        return answer
+    labels = dict(zip(question.givens.get("order", ()), part.rule.options, strict=False))
+    return OPTION_NAME.sub(lambda found: labels.get(found[0], found[0]), answer)
+
+
+def _is_accepted_text(question: Question, part: Part, mark: Mark, accept: Accept) -> bool:
     rule: Rule[Any] = part.rule
     if isinstance(rule, Number | Formula) or mark.verdict not in ("wrong", "partial"):
         return False
-    return bool(rule.read(mark.typed) == rule.read(accept.answer))
+    return bool(rule.read(mark.typed) == rule.read(with_labels(accept.answer, question, part)))

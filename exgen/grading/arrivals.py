@@ -7,6 +7,7 @@ name, such as a second download or another student's answers.txt, stands beside 
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -32,8 +33,9 @@ def with_arrivals(
     owned: Callable[[Receipt], Entry],
     papers: dict[str, Paper],
 ) -> list[Receipt]:
-    register = {_place(receipt): receipt for receipt in earlier}
     arrived = {_place(receipt): receipt for receipt in arrivals}
+    earlier = _after_moves(earlier, arrived.values())
+    register = {_place(receipt): receipt for receipt in earlier}
     now: dict[str, list[Receipt]] = defaultdict(list)
     for receipt in arrived.values():
         now[receipt.submission.file].append(receipt)
@@ -52,6 +54,25 @@ def with_arrivals(
         unchanged = known and not known.fate and known.received == newest[place[:2]]
         register[place] = replace(receipt, received=newest[place[:2]]) if unchanged else receipt
     return list(register.values())
+
+
+def _after_moves(earlier: Sequence[Receipt], arrivals: Iterable[Receipt]) -> list[Receipt]:
+    """A file that is gone has moved, if a new one of its name holds something that it held."""
+
+    def held(receipt: Receipt) -> tuple[str, str]:
+        return Path(receipt.submission.file).name, receipt.id
+
+    known = {receipt.submission.file for receipt in earlier}
+    filled = (r for r in arrivals if not r.is_blank and r.submission.file not in known)
+    found = {held(receipt): receipt.submission.file for receipt in filled}
+    moves = {r.submission.file: found[held(r)] for r in earlier if held(r) in found}
+    moves = {old: new for old, new in moves.items() if not Path(old).exists()}
+    return [
+        replace(r, submission=replace(r.submission, file=moves[r.submission.file]))
+        if r.submission.file in moves
+        else r
+        for r in earlier
+    ]
 
 
 def _place(receipt: Receipt) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from exgen.grading.hand_ins import DIFFERENT, MISSING, HandIn, hand_in, held, one_of_each
 from exgen.grading.results import result_of
 from exgen.grading.standing import by_name, disputed, in_force, name_of, seated
-from exgen.model.decision import Assign, Decision, Ignore, OnSubmission, Seat
+from exgen.model.decision import Assign, Decision, Ignore, OnSubmission, Seat, Use
 from exgen.model.mark import Result
 from exgen.model.paper import Key, Paper
 from exgen.model.receipt import Entry, Receipt, ReviewItem
@@ -39,9 +39,10 @@ def mark_class(
     explain_doubt: Callable[[str], str],
     memo: Memo,
 ) -> Classroom:
-    key = seated(key, [decision for decision in decisions if isinstance(decision, Seat)])
+    seats = [decision for decision in decisions if isinstance(decision, Seat)]
+    key = seated(key, seats)
     entries = _entries(key, receipts, decisions, ownership)
-    if claims := _spares_claimed(key, entries):
+    if claims := _spares_claimed(key, entries, {seat.paper for seat in seats}):
         key = seated(key, claims)
         entries = _entries(key, receipts, decisions, ownership)
     owned: dict[str, list[Entry]] = defaultdict(list)
@@ -99,25 +100,28 @@ def _entry(
         entry.outcome = "replaced"
     elif any(isinstance(ruling, Ignore) for ruling in rulings):
         entry.outcome = "ignored"
-    elif says_nothing and (receipt.is_row or (submission.notes and not submission.paper)):
+    elif says_nothing and receipt.is_row and not any(isinstance(r, Use) for r in rulings):
+        entry.outcome, entry.problem, entry.notes = "passed over", "", ("nothing is filled in",)
+    elif says_nothing and not receipt.is_row and submission.notes and not submission.paper:
         entry.outcome, entry.problem = "passed over", ""
-        entry.notes = entry.notes or ("nothing is filled in",)
     return entry
 
 
-def _spares_claimed(key: Key, entries: Sequence[Entry]) -> list[Seat]:
-    """A spare is a student's if it names them alone, and nothing else was handed in for them."""
+def _spares_claimed(key: Key, entries: Sequence[Entry], decided: set[str]) -> list[Seat]:
+    """A spare is a student's if it names them alone, nothing else was handed in for them, and no
+    decision gave them the paper that they have.
+    """
     live = [entry for entry in entries if entry.outcome == "graded"]
     claims = {(entry.code, entry.user) for entry in live if entry.user and not entry.problem}
     uses: dict[str, int] = defaultdict(int)
     for code in (code for claim in claims for code in claim):
         uses[code] += 1
-    handed_in = {entry.code for entry in live if not entry.receipt.is_blank}
+    taken = decided | {entry.code for entry in live if not entry.receipt.is_blank}
     papers = by_name(key)
     return [
         Seat(paper=spare, student=name_of(papers[own]))
         for spare, own in sorted(claims)
-        if uses[spare] == uses[own] == 1 and own not in handed_in
+        if uses[spare] == uses[own] == 1 and own not in taken
     ]
 
 

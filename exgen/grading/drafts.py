@@ -37,7 +37,7 @@ class Drafts:
         result = self._results.get(self._papers[draft.student].code)
         paper = result.paper if result else self._papers[draft.student]
         part = part_of(paper, draft.question, draft.part)
-        if draft.seen is None:
+        if not draft.seen:
             # Marks that were all entered by hand stand on no answer.
             handed_in = any(
                 e.outcome in ("graded", "review") and not e.problem
@@ -45,7 +45,8 @@ class Drafts:
             )
             marks = result.marks if result and handed_in else ()
             here = (m for m in marks if (m.question, m.part) == (draft.question, draft.part))
-            draft = replace(draft, seen=seen_in(next(here, None)))
+            if draft.seen is None or not handed_in:
+                draft = replace(draft, seen=seen_in(next(here, None)))
         if isinstance(draft, Award) and draft.of is None:
             draft = replace(draft, of=part.points)
         own = self._printed.get(name_of(paper), paper).code == paper.code
@@ -88,7 +89,7 @@ class Drafts:
             for entries in self._entries.values()
             for entry in entries
             for place in (entry.receipt.submission.source, entry.receipt.submission.file)
-            if f"/{place}".replace("\\", "/").endswith(tail)
+            if f"/{place}".replace("\\", "/").endswith((tail, f", {name}"))
         }
         if len(found) != 1:
             count = f"{len(found)} submissions are" if found else "no submission is"

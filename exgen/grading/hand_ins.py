@@ -128,9 +128,14 @@ def _keep_latest(entries: Sequence[Entry]) -> None:
         stamp = entry.receipt.submission.time if stated else entry.receipt.received
         return datetime.fromisoformat(stamp).timestamp()
 
+    # The same answers in a later run may be a change of mind, or only an old file read again.
+    first: dict[Hashable, float] = {}
+    for entry in sorted(entries, key=time):
+        first.setdefault(_what_it_says(entry), time(entry))
     newest: dict[int, float] = {}
     for entry in entries:
-        newest[_page(entry)] = max(time(entry), newest.get(_page(entry), time(entry)))
+        when = time(entry) if stated else first[_what_it_says(entry)]
+        newest[_page(entry)] = max(when, newest.get(_page(entry), when))
     for entry in entries:
         rivals = (
             when for page, when in newest.items() if not _page(entry) or page in (0, _page(entry))

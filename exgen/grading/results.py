@@ -92,7 +92,7 @@ def _marks(
             taken[part.id], bearing[part.name] = _as_decided(answer, seen, bearing[part.name])
     accepted = [d for some in bearing.values() for d in some if isinstance(d, Accept)]
     return [
-        _settled(mark, given[part.id], bearing[part.name])
+        _settled(mark, given[part.id], _not_overtaken(bearing[part.name], mark, decisions))
         for part, mark in zip(question.parts, best_marks(question, taken, accepted), strict=True)
     ]
 
@@ -101,7 +101,8 @@ def _given(part: Part, hand_in: HandIn) -> Answer:
     if answer := hand_in.answers.get(part.id):
         return answer
     # Nobody copies an essay into a class table, so an empty cell does not show that it is blank.
-    on_paper = isinstance(part.rule, Written) and all(r.is_row for r in hand_in.receipts)
+    in_table = hand_in.receipts and all(receipt.is_row for receipt in hand_in.receipts)
+    on_paper = isinstance(part.rule, Written) and in_table
     return Answer("", "open" if on_paper else "")
 
 
@@ -118,6 +119,14 @@ def _as_decided(
         return Answer(answer.typed, "decisions-differ"), general + current
     readings = [decision.text for decision in current if isinstance(decision, Read)]
     return Answer(readings[-1]) if readings else answer, general + current
+
+
+def _not_overtaken(bearing: list[Decision], mark: Mark, made: Sequence[Decision]) -> list[Decision]:
+    """Points given by hand yield to a later second answer that earns them all."""
+    if not mark.decisions or mark.points != mark.max:
+        return bearing
+    later = made[made.index(mark.decisions[0]) :]
+    return [d for d in bearing if not isinstance(d, Award) or d in later]
 
 
 def _settled(mark: Mark, given: Answer, bearing: Sequence[Decision]) -> Mark:

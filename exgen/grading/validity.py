@@ -1,11 +1,14 @@
 """Whether a decision makes sense for this exam. One that would do nothing is refused."""
 
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 
+from exgen.answers.choice import Choice
 from exgen.answers.rule import UnreadableError
+from exgen.answers.typed import folded, is_blank
 from exgen.errors import ExgenError, nearest
-from exgen.grading.amendments import amended, parts_under, second_keys
+from exgen.grading.amendments import OPTION_NAME, amended, parts_under, second_keys
 from exgen.grading.standing import by_name, seated
 from exgen.model.decision import (
     Accept,
@@ -22,6 +25,7 @@ from exgen.model.decision import (
     Worth,
 )
 from exgen.model.paper import Key, Paper, Part, Question
+from exgen.store.records import encode
 
 
 def require(name: str, valid: Collection[str], what: str) -> None:
@@ -77,11 +81,11 @@ class Validity:
             parts = amended(paper, question, list(own)).parts
             most = decision.of or next(p.points for p in parts if p.name == part.name)
             _within(decision.points, most, "points")
-        elif isinstance(decision, Read) and decision.text:
+        elif isinstance(decision, Read) and not is_blank(decision.text):
             try:
                 part.rule.read(decision.text)
-            except UnreadableError as error:
-                cause = f"'{decision.text}' cannot be marked either ({error.reason})"
+            except UnreadableError:
+                cause = f"'{decision.text}' cannot be marked either"
                 raise ExgenError(f"{cause}; type it plainly, or give points") from None
 
     def _change(self, change: OnPart) -> None:
@@ -105,6 +109,7 @@ class Validity:
             self._worth.append(change)
         elif isinstance(change, Accept):
             _workable(change, asked)
+            _means_one_thing(change, asked)
 
 
 def _within(value: Fraction, most: Fraction | int, what: str) -> None:
@@ -120,3 +125,19 @@ def _workable(accept: Accept, asked: Iterable[tuple[Paper, Question]]) -> None:
             raise ExgenError(f"'{accept.answer}' is no answer to that part") from None
         except ExgenError as error:
             raise ExgenError(f"on paper {paper.code}, {error}") from None
+
+
+def _means_one_thing(accept: Accept, asked: Sequence[tuple[Paper, Question]]) -> None:
+    """A letter names another option, or another node, on each paper."""
+    paper, first = asked[0]
+    rule = part_of(paper, first.id, accept.part).rule
+    in_words = isinstance(rule, Choice) and folded(accept.answer) in map(folded, rule.aliases)
+    if in_words or rule.kind in ("number", "formula", "yes-no"):
+        return
+    as_letters = re.search(r"\w", OPTION_NAME.sub("", accept.answer))
+    variants = {encode((q.givens, part_of(p, q.id, accept.part).rule)) for p, q in asked}
+    if as_letters and len(variants) > 1:
+        raise ExgenError(
+            f"'{accept.answer}' means something else on each paper; give --student, or name an "
+            "option of your own 'choice' by its place in the exam file, such as wrong-2"
+        )

@@ -248,3 +248,66 @@ def test_an_appeal_gets_every_version_rule_and_decision_of_that_student_alone(ro
     for words in ("0.123", "Rui", "came first", "first thought", "from 0.398 to 0.402"):
         assert words in page
     assert page.count("no longer applies") == 1 and "hospital" not in page
+
+
+def test_an_empty_row_can_be_used_as_a_zero(room):
+    room.table("00003,,,,")
+    room.grade()
+    room.decide("use", "row 2")
+    assert room.totals()["00003"] == "final 0"
+
+
+def test_points_by_hand_yield_only_to_a_later_second_answer(room):
+    room.decide("mark", "00002", "1d", "0.25")
+    room.decide("accept", "1d", "0.6")
+    assert room.verdicts("00002")[3] == "correct"
+    room.decide("mark", "00002", "1d", "0.5")
+    assert room.verdicts("00002")[3] == "partial"
+
+
+def test_an_old_file_read_again_is_never_taken_for_the_latest(room):
+    grade(room.build, room.hand_in("00001", "second.txt", a="0.1"))
+    room.decide("latest")
+    assert room.totals()["00001"].startswith("final 3")
+    grade(room.build, room.hand_in("00001", "first again.txt"))
+    assert room.totals()["00001"].startswith("review")
+
+
+def test_ignoring_a_photo_does_not_ignore_the_next_of_its_name(room):
+    (room.inbox / "00003.jpg").write_bytes(b"\xff\xd8\xff first")
+    room.grade()
+    room.decide("ignore", "00003.jpg")
+    (room.inbox / "00003.jpg").write_bytes(b"\xff\xd8\xff second")
+    room.grade()
+    assert room.totals()["00003"] == "review"
+
+
+def test_a_row_with_the_old_code_never_undoes_a_spare_paper(room):
+    spare = next(paper.code for paper in room.key.papers if paper.spare)
+    room.decide("paper", spare, "00003")
+    room.save("class.csv", f"student,paper,1a\n00003,{room.code('00003')},2/5")
+    room.grade()
+    assert next(row for row in room.rows("grades") if row["student"] == "00003")["paper"] == spare
+    assert any("nobody's" in row["reason"] for row in room.rows("review"))
+
+
+def test_a_student_marked_by_hand_alone_has_the_rest_blank(tmp_path):
+    room = Class(tmp_path, exam=EXAM + ESSAY)
+    room.hand_in("00001")
+    room.grade()
+    room.decide("mark", "00002", "1a", "1")
+    assert room.totals()["00002"] == "final 1"
+
+
+def test_a_shuffled_option_is_accepted_by_its_place_in_the_exam_file(tmp_path):
+    exam = '[[question]]\ntype = "choice"\nprompt = "?"\nright = "r"\nwrong = ["x", "y", "z"]'
+    room = Class(tmp_path, 6, exam)
+    for paper in room.key.papers:
+        picked = "wrong-2" if int(paper.who) % 2 else "wrong-1"
+        letter = "ABCD"[paper.questions[0].givens["order"].index(picked)]
+        room.save(f"{paper.who}.txt", f"1: {letter}")
+    room.grade()
+    with pytest.raises(ExgenError, match="something else on each paper"):
+        room.decide("accept", "1", "A")
+    room.decide("accept", "1", "wrong-2")
+    assert [row["verdict"] for row in room.rows("marks")] == ["correct", "wrong"] * 3

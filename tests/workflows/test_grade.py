@@ -302,3 +302,18 @@ def test_grading_loads_no_question_code_and_no_pango(room):
     script = "import exgen, sys; exgen.grade(*sys.argv[1:]); print(*sys.modules)"
     ran = subprocess.check_output([sys.executable, "-c", script, room.build, room.inbox], text=True)
     assert not {"sympy", "pydantic", "weasyprint", "exgen.questions"} & set(ran.split())
+
+
+def test_a_table_that_has_moved_is_still_corrected(room):
+    table = room.table("00001,2/5,,,", "00002,1/5,,,")
+    grade(room.build, table)
+    moved = table.rename(room.root / table.name)
+    moved.write_text(moved.read_text().replace("1/5", "2/5"))
+    grade(room.build, moved)
+    assert room.totals() == {"00001": "final 1", "00002": "final 1"}
+    assert sorted(room.outcomes()) == ["graded", "graded", "replaced"]
+
+
+def test_a_column_that_a_table_lacks_is_told(room):
+    table = room.save("class.csv", "student,1a,1b,1c\n00001,2/5,,")
+    assert "no column for 1d" in run_exgen("grade", room.build, table)
