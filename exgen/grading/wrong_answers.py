@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from exgen.answers.rule import Rule, UnreadableError
+from exgen.answers.typed import is_blank
 from exgen.model.decision import Read
 from exgen.model.mark import Mark, Result
 from exgen.model.paper import Paper, Part
@@ -23,9 +25,13 @@ class Slip(NamedTuple):
 
     @property
     def typed(self) -> str:
-        """What was marked, which is the instructor's reading where there is one."""
-        readings = [d.text for d in self.mark.decisions if isinstance(d, Read)]
-        return readings[-1] if readings else self.mark.typed
+        return as_read(self.mark)
+
+
+def as_read(mark: Mark) -> str:
+    """What was marked, which is the instructor's reading where there is one."""
+    readings = [d.text for d in mark.decisions if isinstance(d, Read)]
+    return readings[-1] if readings else mark.typed
 
 
 @dataclass(frozen=True)
@@ -68,7 +74,7 @@ def unexplained_answers(slips: Iterable[Slip]) -> list[Unexplained]:
         lambda: defaultdict(list)
     )
     for slip in slips:
-        if not (mark := slip.mark).mistake and mark.max and slip.part.kind not in _SELF_EXPLAINED:
+        if not (mark := slip.mark).mistake and mark.max and _needs_explaining(slip):
             typed = slip.typed.strip().replace(",", ".").casefold()
             found[mark.question, mark.part][slip.part.answer, typed].append(slip)
     parts = [
@@ -76,3 +82,17 @@ def unexplained_answers(slips: Iterable[Slip]) -> list[Unexplained]:
         for place, alike in found.items()
     ]
     return sorted(parts, key=lambda part: -part.count)
+
+
+def _needs_explaining(slip: Slip) -> bool:
+    if slip.part.kind in _SELF_EXPLAINED:
+        return False
+    if not slip.mark.decisions:
+        return True
+    # A person can give points for what is no answer at all, such as "no idea" or an empty box.
+    rule: Rule[Any] = slip.part.rule
+    try:
+        rule.read(slip.typed)
+    except UnreadableError:
+        return False
+    return not is_blank(slip.typed)

@@ -3,12 +3,20 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from exgen.answers.formula import Formula
+from exgen.answers.number import Number
 from exgen.errors import ExgenError
-from exgen.grading.amendments import parts_under
+from exgen.grading.amendments import parts_under, second_keys, with_labels
 from exgen.grading.classroom import Classroom
+from exgen.grading.marks import mark_question
 from exgen.grading.standing import by_name, in_force
-from exgen.model.decision import Decision, OnAnswer, OnPart, OnSubmission
-from exgen.model.mark import Result
+from exgen.grading.wrong_answers import as_read
+from exgen.html.feedback import SecondAnswer, feedback_page
+from exgen.html.mathtext import one_line
+from exgen.model.decision import Accept, Award, Decision, Give, OnAnswer, OnPart, OnSubmission
+from exgen.model.mark import Mark, Result
+from exgen.model.paper import Paper, Part, Question
+from exgen.model.submission import Answer
 from exgen.store.build import locked
 from exgen.store.outputs import Outputs
 from exgen.workflows.desk import Desk, Place, now
@@ -26,11 +34,57 @@ def write_feedback(
         if name.rpartition(".")[0] not in marked:
             outputs.remove(name)
     for done, (stem, result) in enumerate(marked.items(), 1):
-        page = desk.feedback(result).encode()
+        page = feedback_of(desk, result).encode()
         if not outputs.holds(f"{stem}.html", page):
             outputs.remove(f"{stem}.pdf")
             outputs.write(f"{stem}.html", page)
         progress("Feedback", done, len(marked))
+
+
+def feedback_of(desk: Desk, result: Result, **record: object) -> str:
+    """With the values that record.html needs, it is the document for an appeal."""
+    accepted = {d: None for mark in result.marks for d in mark.decisions if isinstance(d, Accept)}
+    seconds = [
+        second
+        for question in result.paper.questions
+        if (own := [accept for accept in accepted if accept.question == question.id])
+        for second in _second_answers(result, question, own, bool(record))
+    ]
+    text = desk.folder.read_text(result.paper)
+    return feedback_page(result, text, desk.picture_uri, seconds, **record)
+
+
+def _second_answers(
+    result: Result, question: Question, accepted: Sequence[Accept], everywhere: bool
+) -> Iterator[SecondAnswer]:
+    marks = (mark for mark in result.marks if mark.question == question.id)
+    pairs = list(zip(question.parts, marks, strict=True))
+    answers = {part.id: Answer(as_read(mark), mark.doubt) for part, mark in pairs}
+    by_key = mark_question(question, answers)
+    for accept, rekeyed in second_keys(question, accepted):
+        told_at = [
+            part.id
+            for (part, mark), plain in zip(pairs, by_key, strict=True)
+            if accept in mark.decisions and (everywhere or _needs_telling(mark, plain))
+        ]
+        [part] = (part for part in rekeyed.parts if part.name == accept.part)
+        answer = _in_numbers(part, result.paper) or with_labels(accept.answer, question, part)
+        yield SecondAnswer(accept, part.id, answer, told_at)
+
+
+def _needs_telling(mark: Mark, by_key: Mark) -> bool:
+    """Whether the student lost points here, or owes the verdict to a second answer."""
+    if mark.verdict == "review" or not mark.max:
+        return False
+    overruled = any(isinstance(decision, Award | Give) for decision in mark.decisions)
+    return mark.points < mark.max or (mark.verdict != by_key.verdict and not overruled)
+
+
+def _in_numbers(rekeyed: Part, paper: Paper) -> str:
+    """The decision itself may be a formula over names that the paper never shows."""
+    if isinstance(rule := rekeyed.rule, Number):
+        return one_line(rule.value, rule.rational, paper.language)
+    return rekeyed.answer if isinstance(rule, Formula) else ""
 
 
 def print_feedback(outputs: Outputs, jobs: int | None, progress: Progress) -> None:
@@ -59,7 +113,8 @@ def explain(build: Place, student: str, *, grades: Place | None = None, pdf: boo
     result = next((r for r in classroom.results if r.paper.code == paper.code), None)
     if result is None:
         raise ExgenError(f"{paper.code} is a spare paper that nobody used")
-    page = desk.feedback(
+    page = feedback_of(
+        desk,
         result,
         today=now().date().isoformat(),
         entries=[entry for entry in classroom.entries if entry.code == paper.code],
