@@ -6,16 +6,18 @@ guess, and a change must also come from the page's own origin.
 
 import secrets
 from collections.abc import Callable, Mapping
-from functools import wraps
+from functools import partial, wraps
 from threading import Lock
 
 from flask import Flask, abort, redirect, request
 from flask.typing import ResponseReturnValue
 
 from exgen.errors import ExgenError
+from exgen.html.feedback import as_bubbled
 from exgen.html.wording import wording_for
 from exgen.model.language import Language
 from exgen.web.site import new_site, render
+from exgen.workflows.feedback import feedback_of
 from exgen.workflows.grade import publish
 from exgen.workflows.report import report_html
 from exgen.workflows.review import Sitting
@@ -81,6 +83,7 @@ class _Pages:
             result = next(r for r in self._desk.classroom().results if r.paper.code == paper.code)
             marked = zip(paper.parts, result.marks, strict=True)
             shown["work"] = [(part, m) for part, m in marked if m.question == mark.question]
+            shown["scanned"] = bool(result.sheets)
             shown["words"] = self._desk.folder.read_text(paper).questions[mark.question]
         # After a refusal, what was typed stays, but only beside the case that it was typed for.
         typed = request.form if case and request.form.get("case") == case.id else {}
@@ -91,6 +94,8 @@ class _Pages:
             cases=len(queue),
             error=error,
             typed=typed,
+            stale=bool(request.form.get("case") and not typed),
+            bubbled=partial(as_bubbled, language=self._language),
             can_undo=bool(self._sitting.steps),
             picture=self._desk.picture_uri,
             **shown,
@@ -114,10 +119,10 @@ class _Pages:
 
     def feedback(self, code: str) -> str:
         results = (r for r in self._desk.classroom().results if r.paper.code == code)
-        return self._desk.feedback(next(results, None) or abort(404))
+        return feedback_of(self._desk, next(results, None) or abort(404))
 
     def _render(self, name: str, **values: object) -> str:
-        waiting = len(self._desk.classroom().review)
+        waiting = len(self._sitting.queue())
         wording = wording_for(self._language)
         return render(wording, name, title=self._desk.key.title, waiting=waiting, **values)
 

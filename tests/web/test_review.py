@@ -51,6 +51,8 @@ def test_a_whole_review_from_the_keyboard(room, page):
         press("r", "two thirds")
         expect(page.get_by_role("alert")).to_contain_text("cannot be marked")
         expect(page.locator("[name=as]")).to_have_value("two thirds")
+        expect(page.locator("[name=as]")).to_be_focused()
+        page.keyboard.press("Escape")
         page.fill("[name=as]", "")
         page.keyboard.press("Escape")
         press("r", "66.7%")
@@ -66,6 +68,51 @@ def test_a_whole_review_from_the_keyboard(room, page):
         expect(page.locator("h1")).to_contain_text("Quiz")
     assert list(room.totals().values()) == [*["final 4"] * 2, "final 5.5", "final 4", "final 1"]
     assert [decision.who for decision in Desk(room.build).decisions()] == ["Rui"] * 5
+
+
+def test_typing_again_after_a_refusal_saves_no_zero(room, page):
+    def enter(typed):
+        with page.expect_navigation():
+            page.keyboard.type(f"{typed}\n")
+
+    site, path = site_for(room)
+    with serving(site) as address:
+        page.goto(f"{address}{path}queue")
+        enter("a99999")
+        expect(page.locator("[name=student]:focus")).to_have_value("99999")
+        page.goto(f"{address}{path}queue?at=2")
+        enter("p8")
+        expect(page.locator("[name=points]:focus")).to_have_value("8")
+        enter("0,8")
+        room.decide("mark", "00003", "2", "1")
+        room.hand_in("00001", c="about half", d="66.7")
+        room.grade()
+        enter("p0,5")
+        expect(page.get_by_role("alert")).to_contain_text("nothing was saved")
+        page.keyboard.type("0,5", delay=100)
+    assert [str(d.points) for d in Desk(room.build).decisions()] == ["4/5", "4/5", "1"]
+
+
+def test_the_header_counts_as_the_queue_does_and_the_excused_are_not_absent(room):
+    room.decide("excuse", "00005")
+    site, path = site_for(room)
+    queue = site.test_client().get(f"/{path}queue").text
+    assert "To review (4)" in queue and "1 of 4" in queue
+    table = site.test_client().get(f"/{path}").text
+    assert "<td>excused</td>" in table and "<td>absent</td>" not in table
+
+
+def test_a_row_of_dashes_can_be_used_for_a_zero(tmp_path):
+    room = Class(tmp_path, 1)
+    room.table("00001,-,-,-,-")
+    room.grade()
+    site, path = site_for(room)
+    shown = site.test_client().get(f"/{path}queue").text
+    assert 'value="use"' in shown and "gives zero" in shown
+    form = dict(re.findall(r'name="(case|submission)" value="(\w+)"', shown), do="use")
+    site.test_client().post(f"/{path}queue", data=form, headers=OWN)
+    room.grade()
+    assert room.totals() == {"00001": "final 0"}
 
 
 def test_only_the_page_itself_reads_or_changes_anything(room):
