@@ -1,6 +1,8 @@
 """Which marks differ from those of the last run, and why."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -47,7 +49,12 @@ def _figures(result: Result) -> Iterator[tuple[str, _Figure]]:
 
 
 def _described(decisions: Sequence[Decision]) -> tuple[str, ...]:
-    return tuple(map(describe, decisions)) if decisions else ()
+    return tuple(map(_brief, decisions)) if decisions else ()
+
+
+@lru_cache(maxsize=256)  # One decision can bear on a mark of every student.
+def _brief(decision: Decision) -> str:
+    return describe(decision, brief=True)
 
 
 def changes(earlier: Snapshot, now: Snapshot) -> Iterator[Change]:
@@ -74,6 +81,6 @@ _FOLLOWS = "an earlier part, or the submission that counts, has changed"
 def _why(old: _Figure, new: _Figure) -> str:
     if old.typed != new.typed:
         return f"the answer was '{old.typed}' and is now '{new.typed}'"
-    made = [decision for decision in new.decisions if decision not in old.decisions]
-    undone = [f"undone: {decision}" for decision in old.decisions if decision not in new.decisions]
-    return "; ".join(made or undone)
+    # Two decisions can read alike, as when two parts are dropped.
+    before, after = Counter(old.decisions), Counter(new.decisions)
+    return "; ".join(after - before or (f"undone: {decision}" for decision in before - after))

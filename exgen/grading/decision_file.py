@@ -122,10 +122,52 @@ def _lines(decision: Decision) -> str:
     )
 
 
-def describe(decision: Decision) -> str:
-    """In one line, for the instructor."""
+# What each kind of decision does, in terms of its own keys.
+_EFFECTS = {
+    "read": "read as '{as}'",
+    "mark": "marked by hand, {points}{of}",
+    "use": "use {file}",
+    "ignore": "ignore {file}",
+    "assign": "assigned {file}",
+    "latest": "the latest submission counts",
+    "paper": "sat paper {paper}{name}",
+    "excuse": "excused",
+    "late": "late penalty of {penalty}",
+    "drop": "part dropped, {rescaling}",
+    "give": "points given whatever the answer",
+    "points": "worth changed to {points}",
+    "tolerance": "tolerance changed to {tolerance}",
+    "accept": "'{answer}' also accepted",
+}
+
+
+def describe(decision: Decision, *, brief: bool = False) -> str:
+    """In one line, for the instructor. `brief` is for beside a mark, which says whose and when."""
     table = _table(decision)
-    unsaid = {"do", "over", "seen", *_SIGNATURE}
-    details = ", ".join(f"{key} {value}" for key, value in table.items() if key not in unsaid)
-    by = ", ".join(table[key] for key in ("who", "workbook", "when", "why") if key in table)
-    return " ".join(f"{decision.do}{details and ': '}{details} {by and f'({by})'}".split())
+    effect = _EFFECTS[decision.do].format_map(table | _in_words(table))
+    by = table.get("who") or table.get("workbook")
+    if not brief:
+        place = ".".join(table[key] for key in ("question", "part") if key in table)
+        narrowed = (f"{key} {table[key]}" for key in ("story", "language") if key in table)
+        about = ", ".join(filter(None, (table.get("student"), place, *narrowed)))
+        comment = f"; comment '{table['comment']}'" if "comment" in table else ""
+        effect = f"{about}{about and ': '}{effect}{comment}"
+        when = decision.when[:16].replace("T", " ")
+        by = ", ".join(filter(None, (decision.who, decision.workbook, when)))
+    signature = ": ".join(filter(None, (by, decision.why)))
+    return " ".join(f"{effect} {signature and f'({signature})'}".split())
+
+
+def _in_words(table: dict[str, Any]) -> dict[str, str]:
+    """The keys that may be missing, or that do not read well as they are stored."""
+    percent, points = table.get("percent"), table.get("points", 0)
+    penalties = [f"{percent}%"] if percent else []
+    if points or not percent:
+        penalties.append(f"{points} point{'s' * (points != 1)}")
+    return {
+        "of": f" of {table['of']}" if "of" in table else "",
+        "name": f" as {table['name']}" if "name" in table else "",
+        "file": table.get("file") or table.get("submission", ""),
+        "penalty": " and ".join(penalties),
+        "rescaling": "the rest rescaled" if table.get("rescale") else "the maximum lowered",
+    }
