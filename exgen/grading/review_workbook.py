@@ -35,16 +35,20 @@ _CROP_POINTS = 90
 
 
 def review_workbook(
-    review: Sequence[ReviewItem], asked: Callable[[ReviewItem], str], picture: Callable[[str], Path]
+    review: Sequence[ReviewItem],
+    words: Callable[[ReviewItem], tuple[str, str]],
+    picture: Callable[[str], Path],
 ) -> bytes:
-    """Answers to one part come together, and the same answers next to each other."""
+    """Answers to one part come together, and the same answers next to each other.
+    `words` gives what was asked and its key, as plain text.
+    """
     answers = sorted(
         ((item, item.mark) for item in review if item.mark),
         key=lambda pair: (pair[1].question, pair[1].part, pair[1].typed),
     )
     data = io.BytesIO()
     with workbook(data) as book:
-        rows = [row for item, _ in answers for row in _answer_row(item, asked(item))]
+        rows = [row for item, _ in answers for row in _answer_row(item, *words(item))]
         sheet = _add(book, "Answers", _ANSWER_HEADINGS, rows)
         scan = _ANSWER_HEADINGS.index("scan")
         sheet.set_column(scan - 3, scan - 1, None, None, {"hidden": True})
@@ -70,9 +74,9 @@ def _add(book: Any, title: str, headings: Sequence[str], rows: list[Sequence[Cel
     return sheet
 
 
-def _answer_row(item: ReviewItem, asked: str) -> Iterator[Sequence[Cell]]:
+def _answer_row(item: ReviewItem, asked: str, key: str) -> Iterator[Sequence[Cell]]:
     if item.paper and item.part and (mark := item.mark):
-        shown = (name_of(item.paper), item.part.id, asked, item.part.answer, mark.typed)
+        shown = (name_of(item.paper), item.part.id, asked, key, mark.typed)
         hidden = (mark.question, mark.part, _packed(seen_in(mark), mark.max))
         yield (*shown, item.reason, mark.max, *[""] * 5, *hidden)
 
