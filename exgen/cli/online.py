@@ -53,6 +53,7 @@ def practice(
     ] = None,
 ) -> None:
     """Serve a page of endless fresh variants, marked at once."""
+    echo("Trying out each question, which can take some seconds...", err=True)
     from exgen.model.language import language_named
     from exgen.web.practice import practice_site
     from exgen.web.server import serving, wait_for_interrupt
