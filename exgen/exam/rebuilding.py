@@ -1,7 +1,7 @@
 """A build's key: a new one, or the earlier one once it is known that no paper would change."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -11,6 +11,7 @@ from exgen.exam.papers import draw_paper
 from exgen.model.language import Language
 from exgen.model.paper import Key, Printing, Student
 from exgen.questions.dice import entropy
+from exgen.readers.headings import plain
 from exgen.store.build import BuildFolder
 
 
@@ -78,6 +79,7 @@ def with_roster(key: Key, roster: Sequence[Student]) -> tuple[Key, list[Student]
         s if s.id in seated else replace(s, id=unlisted.pop(s.id.lstrip("0"), s.id)) for s in roster
     ]
     listed = {student.id: student for student in students}
+    _refuse_renumbering([paper.student for paper in key.papers if paper.student], listed)
     papers = tuple(
         replace(paper, student=_updated(paper.student, listed[paper.student.id]))
         if paper.student and paper.student.id in listed
@@ -85,6 +87,24 @@ def with_roster(key: Key, roster: Sequence[Student]) -> tuple[Key, list[Student]
         for paper in key.papers
     )
     return replace(key, papers=papers), students
+
+
+def _refuse_renumbering(seated: Sequence[Student], listed: Mapping[str, Student]) -> None:
+    """A name may be corrected, but an id, and so a paper, must never pass to someone else."""
+    before = {(student.id, plain(student.name)) for student in seated}
+    now = {(student.id, plain(student.name)) for student in listed.values()}
+    moved = {name for _, name in before - now} & {name for _, name in now - before} - {""}
+    # Where ids only count the rows, even a new name means a new student.
+    counts_rows = all(old.id == str(number) for number, old in enumerate(seated, 1))
+    for old, new in ((old, listed[old.id]) for old in seated if old.id in listed):
+        was, is_now = plain(old.name), plain(new.name)
+        if was and is_now and was != is_now:
+            unrelated = counts_rows and set(was.split()).isdisjoint(is_now.split())
+            if unrelated or {was, is_now} & moved:
+                raise ExgenError(
+                    f"the paper of id {old.id} was printed for {old.name}, but the roster now "
+                    f"gives that id to {new.name}; keep each id, and give late students new ones"
+                )
 
 
 def _updated(old: Student, new: Student) -> Student:

@@ -100,7 +100,7 @@ def _is_student(table: _Table, row: Row) -> bool:
         or not plain("".join(row.cells))
         or is_canvas_furniture(first)
         or (not first and plain(row.cells[-1]) in ("manual posting", "muted"))
-        or (re.match(r"total\b|#", first, re.IGNORECASE) and sum(map(bool, row.cells)) <= 2)
+        or (re.match(r"total\b|#(?!\d)", first, re.IGNORECASE) and sum(map(bool, row.cells)) <= 2)
         or (_STAFF.search(role) and not re.search("student|estudante|alun", role))
     )
 

@@ -101,7 +101,9 @@ class _NewVersion:
     def judged(self, old: Entry) -> Receipt:
         """What becomes of a receipt that the file no longer gives."""
         receipt = old.receipt
-        in_table = receipt.is_row and not place_within(receipt.submission).startswith("/")
+        # A table that a student sent is a second try, and not the instructor's correction.
+        is_sent = receipt.submission.sender and receipt.submission.saved_as
+        in_table = receipt.is_row and not (is_sent or place_within(receipt.submission)[:1] == "/")
         if (
             (receipt.id, receipt.submission.time) in self._ids
             or (in_table and self._is_corrected(old))

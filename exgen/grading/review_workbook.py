@@ -14,7 +14,8 @@ from exgen.grading.standing import name_of, seen_in
 from exgen.grading.tables import Cell
 from exgen.model.decision import Assign, Award, Decision, Ignore, Read, Use
 from exgen.model.receipt import ReviewItem
-from exgen.readers.tables import DateCell, Sheet
+from exgen.readers.headings import plain
+from exgen.readers.tables import DateCell, Row, Sheet
 
 _ANSWER_HEADINGS = (
     *("student", "label", "asked", "key", "typed", "reason", "max"),
@@ -22,6 +23,8 @@ _ANSWER_HEADINGS = (
 )
 _FILE_HEADINGS = ("student", "file", "reason", "decision", "why", "marker", "submission")
 _TO_FILL = {"read as", "points", "comment", "decision", "why", "marker"}
+_ANSWERS_NEED = {"student", "read as", "points", "question", "part", "seen"}
+_FILES_NEED = {"decision", "submission"}
 _HELP = """\
 Fill in the yellow cells of the rows that you settle, and leave the others empty.
 Answers, read as: what the student meant. It is marked like any answer, with follow-through.
@@ -94,18 +97,24 @@ def _packed(seen: str, most: Fraction) -> str:
 
 def filled_rows(sheets: Sequence[Sheet], name: str) -> Iterator[tuple[str, dict[str, str]]]:
     """The place and the cells, by heading, of each row that a marker wrote in."""
-    tables = [(s, at) for s in sheets for at, row in enumerate(s.rows) if _is_head(row.cells)]
+    tables = [(sheet, head) for sheet in sheets if (head := _heading_row(sheet))]
     if not tables:
         raise ExgenError(f"{name} is not a workbook made by 'exgen decide workbook'")
-    for sheet, at in tables:
-        for row in sheet.rows[at + 1 :]:
-            cells = {heading: row.cell(n) for n, heading in enumerate(sheet.rows[at].cells)}
-            if any(cells.get(heading) for heading in _TO_FILL):
-                yield ", ".join(filter(None, (name, sheet.name, f"row {row.number}"))), cells
+    for sheet, head in tables:
+        place = ", ".join(filter(None, (name, sheet.name)))
+        headings = list(map(plain, head.cells))
+        needed = _FILES_NEED if _FILES_NEED & {*headings} else _ANSWERS_NEED
+        if missing := sorted(needed - {*headings}):
+            raise ExgenError(f"{place}: the column '{missing[0]}' is missing or has been renamed")
+        for row in (row for row in sheet.rows if row.number > head.number):
+            cells = dict.fromkeys(_TO_FILL, "") | {h: row.cell(n) for n, h in enumerate(headings)}
+            if any(cells[heading] for heading in _TO_FILL):
+                yield f"{place}, row {row.number}", cells
 
 
-def _is_head(cells: Sequence[str]) -> bool:
-    return set(cells) >= set(_ANSWER_HEADINGS) - {"scan"} or set(cells) >= set(_FILE_HEADINGS)
+def _heading_row(sheet: Sheet) -> Row | None:
+    known = {*_ANSWER_HEADINGS, *_FILE_HEADINGS}
+    return next((row for row in sheet.rows if len(known & {*map(plain, row.cells)}) > 3), None)
 
 
 def decision_in(cells: dict[str, str], marker: str, name: str) -> Decision | None:

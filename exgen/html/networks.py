@@ -15,6 +15,8 @@ from exgen.maths.fitting import Cases
 from exgen.maths.network import Network, true_state
 from exgen.model.glossary import Glossary
 
+_CHARACTERS_A_LINE = 96
+
 
 @dataclass(frozen=True)
 class _Later(Printable):
@@ -91,8 +93,8 @@ class Notation:
         rows = [[self.event(row), *(cases.count(row | c) for c in across)] for row in down]
         return _Later(lambda wording: wording.table(["", *map(self.event, across)], rows))
 
-    def samples(self, samples: Sequence[Event], across: int = 3) -> Printable:
-        """Numbered, in few cells."""
+    def samples(self, samples: Sequence[Event]) -> Printable:
+        """Numbered, and as many across as the page takes."""
 
         def make(wording: Wording) -> Markup:
             cells = [
@@ -101,6 +103,8 @@ class Notation:
                 )
                 for number, sample in enumerate(samples, 1)
             ]
+            longest = max((len(cell.striptags()) for cell in cells), default=1)
+            across = min(max(_CHARACTERS_A_LINE // longest, 1), 3)
             rows = (Markup().join(cells[i : i + across]) for i in range(0, len(cells), across))
             body = Markup().join(Markup("<tr>{}</tr>").format(row) for row in rows)
             return Markup('<table class="samples"><tbody>{}</tbody></table>').format(body)

@@ -57,12 +57,13 @@ class Erratum(Struct, frozen=True):
         )
 
     def _in(self, html: str) -> str:
-        words = r"\s+".join(map(re.escape, self.old.split()))
+        words = self.old.split()
+        if max(words, key=len) not in unescape(html):
+            return html
+        pattern = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, words)) + r"(?!\w)")
         pieces = _MARKUP.split(html)
         for index in range(0, len(pieces), 2):
-            text, found = re.subn(
-                rf"(?<!\w){words}(?!\w)", lambda _: self.new, unescape(pieces[index])
-            )
+            text, found = pattern.subn(lambda _: self.new, unescape(pieces[index]))
             if found:
                 pieces[index] = escape(text, quote=False)
         return "".join(pieces)

@@ -19,6 +19,8 @@ _STYLES = ("question.css", "print.css")
 _LINE_MM = {"none": 0, "less": 3, "normal": 6, "more": 12}
 _LARGE_FIGURES = 1.5
 _FIGURE_SIZE = re.compile(r'(?<= )(width|height)="([\d.]+)(?=[a-z]*")')
+_MAY_BE_WIDE = re.compile(r'<th>.*?</th>|<span class="frac">.*?</span></span>')
+_AFTER_SIGN = re.compile(r"(?<=[=+,])[\u00a0\u202f]")
 
 
 def paper_pdf(paper: Paper, text: PaperText, key: Key, *, fillable: bool = True) -> bytes:
@@ -76,7 +78,11 @@ def _student_page(template: str, paper: Paper, text: PaperText, key: Key, **valu
         large=large,
         **values,
     )
-    return re.sub(r"<svg[^>]*>", _enlarged, html) if large else html
+    if not large:
+        return html
+    # Wide headings and fractions must be able to take two lines.
+    html = _MAY_BE_WIDE.sub(lambda found: _AFTER_SIGN.sub(" ", found[0]), html)
+    return re.sub(r"<svg[^>]*>", _enlarged, html)
 
 
 def _student_pdf(html: str, paper: Paper, **options: Any) -> bytes:

@@ -12,6 +12,8 @@ _DETAIL = re.compile(
     r"([^:=\t]{1,40}(?=[:=\t])|(?:paper|prova)(?= +\w\d\w{4}$)).(.*)", re.IGNORECASE
 )
 _SIGNATURE = ("paper", "id", "student", "email", "name")
+# '1. A prior matters' starts no part 1a.
+_LISTED_WORD = re.compile(r"\d+[.)]? +[a-zA-Z] +[^\W\d]")
 _INVISIBLE = re.compile("[\ufeff\u200b]")
 
 
@@ -65,6 +67,8 @@ class _Reader:
 
     def _ends_open_answer(self, found: Labelled | None, line: str) -> bool:
         """An open answer may hold lists of its own, so only a sure label ends it."""
+        if found and not found.end and _LISTED_WORD.match(line):
+            return False
         if found:
             fresh = found.label not in self.gathering.answers and found.label != self._label
             return found.label in self._kinds and (fresh or found.end == ":")

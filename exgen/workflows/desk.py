@@ -21,9 +21,8 @@ from exgen.grading.decision_file import (
 from exgen.grading.drafts import Drafts
 from exgen.grading.standing import name_of, seen_in
 from exgen.grading.validity import Validity
-from exgen.html.feedback import doubt_text, feedback_page
+from exgen.html.feedback import doubt_text
 from exgen.model.decision import Decision
-from exgen.model.mark import Result
 from exgen.model.paper import Key
 from exgen.model.receipt import Entry, Receipt, ReviewItem
 from exgen.readers.text import read_bytes
@@ -102,10 +101,6 @@ class Desk:
             self._check([made[n] for n in left], lambda i: f"decision {left[i]} would then fail")
             remove_decisions(self.decision_file, {n - 1 for n in numbers}, len(made))
         return [made[number] for number in numbers]
-
-    def feedback(self, result: Result, **record: object) -> str:
-        text = self.folder.read_text(result.paper)
-        return feedback_page(result, text, self.picture_uri, **record)
 
     def picture_uri(self, name: str) -> str:
         data = b64encode(read_bytes(self.received.picture(name))).decode()

@@ -15,6 +15,7 @@ from exgen.readers.settings import located
 from exgen.readers.text import read_bytes
 from exgen.store.outputs import write_for_lms
 from exgen.workflows.desk import Desk, Place
+from exgen.workflows.grade import publish
 from exgen.workflows.lms_rows import match_rows
 from exgen.workflows.reprint import corrected_papers
 
@@ -46,7 +47,8 @@ def gradebook(
 ) -> Sent:
     """A copy of a Moodle grading worksheet or a Canvas gradebook, with the marks filled in."""
     source, desk = Path(file), Desk(build_dir, grades)
-    results = _results(desk)
+    desk.require_graded()
+    results = {result.paper.code: result for result in desk.classroom().results}
     papers = [result.paper for result in results.values()]
     book, rows = _matched(source, papers)
     with located(source):
@@ -80,7 +82,8 @@ def handout(
     default = folder.root / f"moodle-{'feedback' if feedback else 'papers'}.zip"
     path = _checked(Path(out or default), source, ".zip")
     if feedback:
-        results = _results(desk).values()
+        desk.require_graded()
+        results = publish(desk).results  # A decision edited by hand has not reached the pages.
         pages = desk.received.grades / "feedback"
         papers = [result.paper for result in results]
         final = (result.paper for result in results if result.status == "final")
@@ -102,16 +105,9 @@ def handout(
     ]
     for _, file, _ in members:
         if not file.is_file():
-            raise ExgenError(
-                f"{file} is missing; run exgen {'grade' if feedback else 'build'} again"
-            )
+            raise ExgenError(f"{file} is missing; run exgen build again")
     kept = write_for_lms(folder, path, handout_zip(members))
     return replace(_sent(path, book, rows, papers, set(files)), kept=kept)
-
-
-def _results(desk: Desk) -> dict[str, Result]:
-    desk.require_graded()
-    return {result.paper.code: result for result in desk.classroom().results}
 
 
 def _matched(source: Path, papers: Sequence[Paper]) -> tuple[Gradebook, dict[int, Paper]]:

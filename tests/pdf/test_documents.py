@@ -4,13 +4,14 @@ import subprocess
 import sys
 
 import pytest
+from fontTools.ttLib import TTFont
 from msgspec.structs import replace
 from pypdf import PdfReader
 
 from exgen.pdf.documents import paper_pdf, solution_pdf
 from exgen.pdf.packs import write_pack
 from exgen.pdf.render import html_to_pdf
-from tests.support import EXAMS, draw_class, pdf_text
+from tests.support import EXAMS, ROOT, draw_class, pdf_text
 
 
 def pages(count):
@@ -91,3 +92,11 @@ def test_a_document_cannot_pull_in_a_file(tmp_path):
     )
     pdf = html_to_pdf(f'<p>shown <img src="{(tmp_path / "secret.svg").as_uri()}"></p>')
     assert pdf_text(io.BytesIO(pdf)) == "shown"
+
+
+def test_the_bold_face_has_every_sign():
+    regular, bold = (
+        TTFont(ROOT / "templates" / "fonts" / f"ExgenSerif-{face}.ttf").getBestCmap().keys()
+        for face in ("Regular", "Bold")
+    )
+    assert regular <= bold

@@ -251,3 +251,8 @@ def test_archives_inside_an_archive_count_towards_its_limit(read, monkeypatch):
 def test_one_students_json_has_a_limit(read):
     (found,) = read({"a.json": "{" + ",".join(f'"1a":{n}' for n in range(50_000)) + "}"})
     assert "characters for one student" in found.problem
+
+
+def test_a_numbered_list_stays_in_its_open_answer(read):
+    (found,) = read({"a.txt": f"paper: {ANA}\n3: Two reasons:\n1. A prior matters\n1a: 0.3"})
+    assert typed(found) == {"3": "Two reasons:\n1. A prior matters", "1a": "0.3"}

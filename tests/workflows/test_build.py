@@ -157,3 +157,14 @@ def test_a_problem_set_has_its_solutions_at_the_back_and_students_does_not(cours
     out = build(course).folder
     assert "Solutions" in pdf_text(out / "problem-sets/00123.pdf")
     assert "Solutions" not in pdf_text(out / "students/00123/paper.pdf")
+
+
+@pytest.mark.parametrize("rows", ["1,Abel\n2,Ana\n3,Rui", "1,Abel\n2,Rui", "1,Rui\n2,Ana"])
+def test_a_renumbered_roster_gives_no_paper_to_someone_else(course, rows):
+    (course / "class.csv").write_text("No.,name\n1,Ana\n2,Rui")
+    key = build(course, solutions=False).folder / "key.json"
+    before = key.read_bytes()
+    (course / "class.csv").write_text(f"No.,name\n{rows}")
+    with pytest.raises(ExgenError, match="was printed for Ana"):
+        build(course, solutions=False)
+    assert key.read_bytes() == before

@@ -311,3 +311,17 @@ def test_a_shuffled_option_is_accepted_by_its_place_in_the_exam_file(tmp_path):
         room.decide("accept", "1", "A")
     room.decide("accept", "1", "wrong-2")
     assert [row["verdict"] for row in room.rows("marks")] == ["correct", "wrong"] * 3
+
+
+@pytest.mark.parametrize(("heading", "now"), [("asked", ""), ("points", "Points"), ("seen", "x")])
+def test_a_workbook_with_changed_headings_is_read_or_refused(room, heading, now):
+    room.decide("workbook", path := room.root / "a.xlsx")
+    fill(path, "Answers", {"points": "1"})
+    book = openpyxl.load_workbook(path)
+    next(cell for cell in book["Answers"][1] if cell.value == heading).value = now
+    book.save(path)
+    if heading == "seen":
+        with pytest.raises(ExgenError, match="the column 'seen' is missing"):
+            room.decide("import", path)
+    else:
+        assert "Saved 1 new decision" in room.decide("import", path)

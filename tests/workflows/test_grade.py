@@ -317,3 +317,12 @@ def test_a_table_that_has_moved_is_still_corrected(room):
 def test_a_column_that_a_table_lacks_is_told(room):
     table = room.save("class.csv", "student,1a,1b,1c\n00001,2/5,,")
     assert "no column for 1d" in run_exgen("grade", room.build, table)
+
+
+def test_a_students_own_table_sent_again_is_not_picked_silently(room):
+    folder = room.inbox / "Sample Student 1_7_assignsubmission_file"
+    folder.mkdir()
+    for typed in ("2/5", "1/5"):
+        (folder / "a.csv").write_text(f"paper,1a,1b,1c,1d\n{room.code('00001')},{typed},,,")
+        room.grade()
+    assert room.totals() == {"00001": "review 0"}

@@ -1,3 +1,4 @@
+import shutil
 from fractions import Fraction
 from zipfile import ZipFile
 
@@ -132,3 +133,10 @@ def test_papers_handed_out_after_an_erratum_have_it(tmp_path):
     exgen.erratum(folder.root, "Midtrem", "Midterm")
     with ZipFile(handout(folder.root, saved(tmp_path, MOODLE)).path) as archive:
         assert "Midterm" in pdf_text(archive.extract(archive.namelist()[0], tmp_path))
+
+
+def test_feedback_handed_out_follows_a_decision_edited_by_hand(build, tmp_path):
+    root = shutil.copytree(build.root, tmp_path / "copy")
+    (root / "decisions.toml").write_text('[[decision]]\ndo = "give"\nquestion = "bayes-table-1"')
+    pages = members(handout(root, saved(tmp_path, MOODLE), feedback=True).path)
+    assert [b"8 / 8" in page for page in pages.values()] == [True, True]

@@ -2,11 +2,13 @@ import re
 
 import pypdfium2
 import pytest
+from msgspec.structs import replace
 from pypdf import PdfReader
 
 import exgen
 from exgen import ExgenError
-from tests.support import EXAMS, pdf_text, write_exam
+from exgen.pdf.documents import solution_pdf
+from tests.support import EXAMS, draw_class, pdf_text, write_exam
 
 CLASS = "id,name,room\n3,Sample C,B/1\n1,Sample A,A\n2,Sample B,B/1\n"
 
@@ -62,3 +64,15 @@ def test_every_layout_holds_the_same_numbers_within_its_margins(tmp_path):
             ink = page.render(scale=0.5, grayscale=True).to_numpy().squeeze() < 200
             assert not (ink[:, :20].any() or ink[:, -20:].any() or ink[-15:].any()), layout
     assert len(seen) == 1
+
+
+def test_wide_headings_and_fractions_wrap_in_large_print(tmp_path):
+    hard = '[[question]]\ntype = "{}"\ndifficulty = "hard"\n'
+    exam = write_exam(
+        tmp_path, "".join(map(hard.format, ("bayes-hypotheses", "network-inference")))
+    )
+    drawn = draw_class(exam, 5, "pt-BR")
+    for paper in drawn.key.papers:
+        large = replace(paper, large_print=True)
+        for page in pypdfium2.PdfDocument(solution_pdf(large, drawn.texts[paper.code], drawn.key)):
+            assert page.render(scale=0.5, grayscale=True).to_numpy()[:, -20:].min() > 200
