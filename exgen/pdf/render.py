@@ -34,7 +34,7 @@ _LOW_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 @cache
-def _weasyprint() -> Any:
+def load_weasyprint() -> Any:
     try:
         with redirect_stdout(io.StringIO()):  # It prints its own, longer advice.
             import weasyprint
@@ -50,7 +50,7 @@ def _weasyprint() -> Any:
 
 @cache
 def _document_class() -> Any:
-    class Document(_weasyprint().Document):  # type: ignore[misc]
+    class Document(load_weasyprint().Document):  # type: ignore[misc]
         @classmethod
         def _build_layout_context(cls, *arguments: Any) -> Any:
             context = super()._build_layout_context(*arguments)
@@ -62,12 +62,12 @@ def _document_class() -> Any:
 
 @cache
 def _fonts() -> Any:
-    return _weasyprint().text.fonts.FontConfiguration()
+    return load_weasyprint().text.fonts.FontConfiguration()
 
 
 @cache
 def _stylesheet(name: str) -> Any:
-    return _weasyprint().CSS(filename=TEMPLATES / name, font_config=_fonts())
+    return load_weasyprint().CSS(filename=TEMPLATES / name, font_config=_fonts())
 
 
 def html_to_pdf(
@@ -81,7 +81,7 @@ def html_to_pdf(
     """`styles` are files of templates/. `finisher` gets WeasyPrint's document and the pydyf PDF.
     `ink` is quicker, and needs print.css; its tables cannot wrap, so it is not for large print.
     """
-    weasyprint = _weasyprint()
+    weasyprint = load_weasyprint()
     fetcher = weasyprint.URLFetcher(allowed_protocols=["data"])
     html = _with_fewer_boxes(html)
     html, pictures = inked(html) if ink else (html, {})

@@ -7,8 +7,10 @@ its key, and a build that was interrupted is finished by running it again.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -21,10 +23,18 @@ from exgen.exam.seats import new_seats
 from exgen.garbage import seldom_collecting
 from exgen.model.language import language_named
 from exgen.model.paper import Key, Paper
+from exgen.pdf.render import load_weasyprint
 from exgen.store.build import BuildFolder, locked
 from exgen.store.records import encode
 from exgen.workflows.press import PAPERS_A_WORKER, print_missing
-from exgen.workflows.workers import Progress, batches, in_parallel, no_progress, worker_count
+from exgen.workflows.workers import (
+    Progress,
+    batches,
+    in_parallel,
+    no_progress,
+    warm_up,
+    worker_count,
+)
 
 
 @dataclass(frozen=True)
@@ -61,10 +71,14 @@ def build(
         )
     if (count is not None and count < 1) or spares < 0:
         raise ExgenError("the number of papers must be 1 or more")
-    source = read_exam(Path(exam))
     students = read_roster(Path(roster), id_column) if roster else []
     chosen_language = language_named(language) if language else None
-    folder = BuildFolder(Path(out) if out else Path("output") / source.path.stem)
+    folder = BuildFolder(Path(out) if out else Path("output") / Path(exam).stem)
+    if not folder.key_file.exists():
+        warm_up(
+            worker_count(jobs, len(students) + (count or 0) + spares, PAPERS_A_WORKER), _import_all
+        )
+    source = read_exam(Path(exam))
     with locked(folder.root):
         earlier = key_for(source, folder, seed, chosen_language)
         key, students = with_roster(earlier, students)
@@ -83,8 +97,7 @@ def build(
 def _draw(
     exam: Exam, folder: BuildFolder, key: Key, seats: list[Paper], workers: int, progress: Progress
 ) -> tuple[Paper, ...]:
-    # An exam holds functions from an instructor's files, so each worker reads it for itself.
-    source = exam if workers == 1 else (exam.path.resolve(), exam.digest, key.files_digest)
+    source = _Source(exam.path.resolve(), exam.digest, key.files_digest, exam)
     freeze = partial(_freeze, source, BuildFolder(folder.root.resolve()), key.seed)
     drawn: list[Paper] = []
     for papers in in_parallel(freeze, batches(seats, 4), workers):
@@ -93,10 +106,26 @@ def _draw(
     return tuple(drawn)
 
 
-def _freeze(
-    source: Exam | tuple[Path, str, str], folder: BuildFolder, seed: str, seats: Sequence[Paper]
-) -> list[Paper]:
-    exam = source if isinstance(source, Exam) else _read_again(*source)
+def _import_all() -> None:
+    import_module("sympy")
+    load_weasyprint()
+
+
+@dataclass(frozen=True)
+class _Source:
+    """An exam holds functions from an instructor's files, so another process reads it anew."""
+
+    path: Path
+    digest: str
+    files_digest: str
+    exam: Exam | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Source, (self.path, self.digest, self.files_digest)
+
+
+def _freeze(source: _Source, folder: BuildFolder, seed: str, seats: Sequence[Paper]) -> list[Paper]:
+    exam = source.exam or _read_again(source)
     drawn = [draw_paper(exam, seed, seat) for seat in seats]
     for paper, text in drawn:
         folder.write_text(paper, text)
@@ -104,9 +133,9 @@ def _freeze(
 
 
 @lru_cache(maxsize=1)
-def _read_again(path: Path, digest: str, files_digest: str) -> Exam:
-    exam = read_exam(path)
-    if (exam.digest, exam.files_digest()) != (digest, files_digest):
+def _read_again(source: _Source) -> Exam:
+    exam = read_exam(path := source.path)
+    if (exam.digest, exam.files_digest()) != (source.digest, source.files_digest):
         raise ExgenError(f"{path} or a file that it uses changed during the build; run it again")
     return exam
 

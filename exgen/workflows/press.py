@@ -1,6 +1,6 @@
 """Printing a build's own files from its frozen papers. A file that is there is left as it is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from operator import call
 
@@ -31,10 +31,8 @@ def print_missing(
     front, anywhere = replace(key, papers=()), BuildFolder(folder.root.resolve())
     waiting = [paper for paper in key.papers if not _is_printed(folder, key, paper, solutions)]
     workers = worker_count(jobs, len(waiting), PAPERS_A_WORKER)
-    work = batches(waiting, 2)
-    done = 0
-    for count in in_parallel(partial(_print, anywhere, front, solutions), work, workers):
-        done += count
+    printed = in_parallel(partial(_print, anywhere, front, solutions), waiting, workers)
+    for done, _ in enumerate(printed, 1):
         progress("Printing", done, len(waiting))
     _extend_packs(anywhere, key, workers)
 
@@ -64,20 +62,18 @@ def _is_printed(folder: BuildFolder, key: Key, paper: Paper, solutions: bool) ->
     return all(path.exists() for path in files)
 
 
-def _print(folder: BuildFolder, key: Key, solutions: bool, papers: Sequence[Paper]) -> int:
-    for paper in papers:
-        text = folder.read_text(paper)
-        booklet, solution = folder.paper_file(paper), folder.solution_file(paper)
-        if not booklet.exists():
-            write_bytes(booklet, booklet_pdf(paper, text, key))
-        if not folder.answer_file(paper).exists():
-            write_bytes(folder.answer_file(paper), _blank_answers(paper).encode())
-        if solutions and not solution.exists():
-            write_bytes(solution, solution_pdf(paper, text, key))
-        if key.printing.solutions_at_back and not folder.problem_set_file(paper).exists():
-            both = with_pages(booklet.read_bytes(), solution.read_bytes())
-            write_bytes(folder.problem_set_file(paper), both)
-    return len(papers)
+def _print(folder: BuildFolder, key: Key, solutions: bool, paper: Paper) -> None:
+    text = folder.read_text(paper)
+    booklet, solution = folder.paper_file(paper), folder.solution_file(paper)
+    if not booklet.exists():
+        write_bytes(booklet, booklet_pdf(paper, text, key))
+    if not folder.answer_file(paper).exists():
+        write_bytes(folder.answer_file(paper), _blank_answers(paper).encode())
+    if solutions and not solution.exists():
+        write_bytes(solution, solution_pdf(paper, text, key))
+    if key.printing.solutions_at_back and not folder.problem_set_file(paper).exists():
+        both = with_pages(booklet.read_bytes(), solution.read_bytes())
+        write_bytes(folder.problem_set_file(paper), both)
 
 
 def _blank_answers(paper: Paper) -> str:

@@ -1,8 +1,9 @@
 """Spreading work over the cores, and telling how far it has come."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor
-from typing import TypeVar
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future
+from typing import Any, TypeVar
 
 import loky
 
@@ -16,6 +17,8 @@ _Outcome = TypeVar("_Outcome")
 Progress = Callable[[str, int, int], None]
 
 _IDLE_SECONDS = 5
+# For each other process, so that it is not left idle while this one does a job itself.
+_JOBS_IN_HAND = 3
 
 
 def no_progress(task: str, done: int, total: int) -> None:
@@ -33,24 +36,44 @@ def batches(items: Sequence[_Item], size: int) -> list[Sequence[_Item]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
+def warm_up(workers: int, prepare: Callable[[], object]) -> None:
+    """Starts the other processes now, so that their imports run beside this one's."""
+    for _ in range(workers - 1):
+        _pool(workers - 1).submit(prepare)
+
+
 def in_parallel(
     function: Callable[[_Item], _Outcome],
-    items: Sequence[_Item],
+    items: Iterable[_Item],
     workers: int,
     *,
     apart: bool = False,
 ) -> Iterator[_Outcome]:
-    """The outcomes in order. Workers start afresh on every system, and loky spares the calling
-    script the `if __name__ == "__main__"` guard. With `apart`, even one worker is a process.
-    """
-    if workers == 1 and not apart:
+    """The outcomes in order. This process is one of the workers, unless they are to be `apart`."""
+    others = workers if apart else workers - 1
+    if not others:
         yield from map(function, items)
         return
-    pool = loky.get_reusable_executor(workers, timeout=_IDLE_SECONDS, initializer=collect_seldom)
+    pool = _pool(others)
+    pending: deque[Future[_Outcome]] = deque()
     try:
-        yield from pool.map(function, items)
+        for item in items:
+            if apart or sum(not job.done() for job in pending) < others * _JOBS_IN_HAND:
+                pending.append(pool.submit(function, item))
+            else:
+                pending.append(Future())
+                pending[-1].set_result(function(item))
+            while pending and pending[0].done():
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
     except BaseException as error:
         pool.shutdown(kill_workers=True)
         if isinstance(error, BrokenExecutor):
             raise ExgenError("a worker process was killed; run again, or try --jobs 1") from None
         raise
+
+
+def _pool(size: int) -> Any:
+    """Its processes start afresh on every system, and need no `if __name__ == "__main__"`."""
+    return loky.get_reusable_executor(size, timeout=_IDLE_SECONDS, initializer=collect_seldom)
