@@ -37,19 +37,17 @@ def canvas_zip(quizzes: Sequence[Quiz]) -> bytes:
     portable = Portable("%24IMS-CC-FILEBASE%24/images/")
     shared = {"html": portable.html, "plain": partial(plain, most=WRITTEN_DECIMALS)}
     by_id = {_id(quiz): quiz for quiz in quizzes}
-    files: dict[str, str | bytes] = {}
-    for name, quiz in by_id.items():
-        values = {"id": name, "quiz": quiz, "groups": _groups(quiz, portable), **shared}
-        files[f"{name}/{name}.xml"] = quiz.wording.page("lms/canvas-quiz.xml", **values)
-        files[f"{name}/assessment_meta.xml"] = quiz.wording.page("lms/canvas-meta.xml", **values)
-    files |= {f"images/{name}": data for name, data in portable.pictures.items()}
-    files["imsmanifest.xml"] = quizzes[0].wording.page(
-        "lms/canvas-manifest.xml", quizzes=list(by_id), pictures=portable.pictures
-    )
-    package = BytesIO()
-    with ZipFile(package, "w", ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
+    with ZipFile(package := BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, quiz in by_id.items():
+            values = {"id": name, "quiz": quiz, "groups": _groups(quiz, portable), **shared}
+            for member, page in ((name, "quiz"), ("assessment_meta", "meta")):
+                with archive.open(f"{name}/{member}.xml", "w") as file:
+                    quiz.wording.write_page(file, f"lms/canvas-{page}.xml", **values)
+        for name, data in portable.pictures.items():
+            archive.writestr(f"images/{name}", data)
+        listed = {"quizzes": list(by_id), "pictures": portable.pictures}
+        manifest = quizzes[0].wording.page("lms/canvas-manifest.xml", **listed)
+        archive.writestr("imsmanifest.xml", manifest)
     return package.getvalue()
 
 

@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from io import BytesIO
 from math import gcd, lcm
 
 from exgen.export.gaps import Gap, Option
@@ -40,10 +41,9 @@ def moodle_xml(quizzes: Sequence[Quiz]) -> bytes:
         for quiz in quizzes
         for name, items in _categories(quiz, portable)
     }
-    page = quizzes[0].wording.page(
-        "lms/moodle.xml", categories=categories, files=files, plain=plain
-    )
-    return page.encode()
+    values = {"categories": categories, "files": files, "plain": plain}
+    quizzes[0].wording.write_page(data := BytesIO(), "lms/moodle.xml", **values)
+    return data.getvalue()
 
 
 def moodle_draws(name: str, variant: Variant) -> dict[str, list[Gap]]:

@@ -1,7 +1,6 @@
 """A graph as inline SVG, in few elements, since each one costs time on paper."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
@@ -10,6 +9,7 @@ from markupsafe import Markup
 
 from exgen.errors import ExgenError
 from exgen.html.layout import RADIUS, Layout, Shape, bends, lay_out
+from exgen.html.letters import ITALICS, LOW_DIGITS
 from exgen.html.wording import Printable, Wording
 from exgen.maths.dags import Arc, Dag
 
@@ -22,7 +22,6 @@ FONT_SIZE = 14
 HEAD_LENGTH = 7
 HEAD_HALF_WIDTH = 2.6
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SVG = Markup(
     '<svg xmlns="http://www.w3.org/2000/svg" class="dag" role="img" aria-label="{alternative}" '
     'viewBox="0 0 {size.real:.0f} {size.imag:.0f}" width="{shown.real:.0f}" '
@@ -113,12 +112,10 @@ def _layout(dags: Sequence[Dag], width: float) -> Layout:
 
 
 def _label(name: str) -> str:
-    """A lone letter is a variable. Unicode's italics need no second font."""
+    """A lone letter is a variable."""
     if not re.fullmatch(r"[A-Za-z][0-9]*", name):
         return name
-    case = "CAPITAL" if name[0].isupper() else "SMALL"
-    letter = "ℎ" if name[0] == "h" else unicodedata.lookup(f"MATHEMATICAL ITALIC {case} {name[0]}")
-    return letter + name[1:].translate(_SUBSCRIPTS)
+    return ITALICS[name[0]] + name[1:].translate(LOW_DIGITS)
 
 
 def _stretch(name: str) -> float:

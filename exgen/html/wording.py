@@ -7,12 +7,13 @@ put into a snippet are escaped, and numbers take the language's decimal sign.
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from jinja2 import (
     Environment,
@@ -37,6 +38,7 @@ TEMPLATES = Path(str(files("exgen.templates")))
 _MATHEMATICS = re.compile(r"(?<!\\)\$(.+?)\$", re.DOTALL)
 _TAG = re.compile(r"\{\{(.*?)\}\}|\{%.*?%\}", re.DOTALL)
 _TAG_PLACE = "\ue000"
+_PIECES_A_WRITE = 500
 
 
 class Printable:
@@ -104,8 +106,20 @@ class Wording:
 
     def page(self, name: str, /, **values: object) -> str:
         """The Jinja page templates/<name>. Its own wording file has the same stem."""
+        with self._template(name) as (template, own):
+            return template.render(values | own)
+
+    def write_page(self, file: IO[bytes], name: str, /, **values: object) -> None:
+        """As UTF-8, a piece at a time, for a page too long to hold as text."""
+        with self._template(name) as (template, own):
+            stream = template.stream(values | own)
+            stream.enable_buffering(_PIECES_A_WRITE)
+            stream.dump(file, "utf-8")
+
+    @contextmanager
+    def _template(self, name: str) -> Iterator[tuple[Template, dict[str, object]]]:
         try:
-            return self._jinja.get_template(name).render(values, _file=name.rpartition(".")[0])
+            yield self._jinja.get_template(name), {"_file": name.rpartition(".")[0]}
         except TemplateError as error:
             raise ExgenError(f"the template {name}: {error}") from None
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from exgen.errors import ExgenError
 from exgen.garbage import seldom_collecting
+from exgen.html.letters import ITALICS, LOW_DIGITS
 from exgen.html.wording import TEMPLATES
 from exgen.pdf.inking import inked
 from exgen.pdf.styles import reuse_styles
@@ -24,13 +25,7 @@ _INSTALL_PANGO = {
 }
 
 _VARIABLE = re.compile(r"<var>([A-Za-zα-ω])</var>")
-_ITALICS = {
-    chr(letter): chr(start + offset)
-    for first, last, start in (("A", "Z", 0x1D434), ("a", "z", 0x1D44E), ("α", "ω", 0x1D6FC))
-    for offset, letter in enumerate(range(ord(first), ord(last) + 1))
-} | {"h": "ℎ"}
 _SUBSCRIPT = re.compile(r"<sub>(\d+)</sub>")
-_LOW_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 @cache
@@ -96,7 +91,6 @@ def html_to_pdf(
 
 
 def _with_fewer_boxes(html: str) -> str:
-    """Unicode's own italics and subscripts make a formula one run of text, as TeX's fonts do."""
-    html = _VARIABLE.sub(lambda found: _ITALICS[found[1]], html)
+    html = _VARIABLE.sub(lambda found: ITALICS[found[1]], html)
     html = html.replace("|\u00a0", "∣\u00a0")  # A line may break after the plain bar.
-    return _SUBSCRIPT.sub(lambda found: found[1].translate(_LOW_DIGITS), html)
+    return _SUBSCRIPT.sub(lambda found: found[1].translate(LOW_DIGITS), html)
