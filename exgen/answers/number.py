@@ -1,35 +1,22 @@
 """Numbers: fractions, decimals, percentages or plain arithmetic, judged as exact rationals."""
 
-import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache
-from itertools import pairwise
 from math import floor
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from msgspec.structs import replace
 
-from exgen.answers.expression import UndefinedError, evaluate, names
+from exgen.answers.expression import UndefinedError, evaluate
 from exgen.answers.grammar import names_in, parse
 from exgen.answers.rule import Rule, UnreadableError
-from exgen.answers.typed import arithmetic, sides
-from exgen.maths.decimals import places, places_for, plain, unit
-
-# probability: from 0 to 1, within a relative tolerance or well rounded
-# real: the same without the bounds; count: exact; log: within an absolute tolerance
-Scale = Literal["probability", "real", "count", "log"]
+from exgen.answers.stated import Ambiguous, firm_values, stated_values
+from exgen.answers.stated import Scale as Scale
+from exgen.answers.stated import Values as Values
+from exgen.maths.decimals import is_cut, places, places_for, plain, unit
 
 TOLERANCE = Fraction(1, 200)
 DIGITS = 2
-
-# One answer can state several values that agree, as '9/14 = 0.643' does. The last is final.
-Values = tuple[Fraction, ...]
-
-_TIMES = re.compile(r"(?<=[\d)%])\s*[xX]\s*(?=[\d(.,])")
-_ABOUT = re.compile(r"^(?:approx\w*|aprox\w*|about|cerca de)\.?\s*", re.IGNORECASE)
-_LABEL = re.compile(r"(?!ln|exp|sqrt|binomial|log(?:2|10))[(\[\s]*[^\W\d]")
-_ONE_GROUP = re.compile(r"-?\s*[1-9]\d{0,2}[.,]\d{3}")
 
 
 class Number(Rule[Values], frozen=True, tag="number"):
@@ -98,18 +85,25 @@ class Number(Rule[Values], frozen=True, tag="number"):
         if written is None or self.scale in ("count", "log") or not self.value:
             return False
         fewest, cut = self._fewest_places()
-        return abs(value - self.value) <= unit(max(written, fewest)) / 2 or _is_cut(
+        return abs(value - self.value) <= unit(max(written, fewest)) / 2 or is_cut(
             value, self.value, max(written, cut)
         )
 
     def _read(self, typed: str) -> Values:
-        values = _read_values(typed, self.scale != "probability")
-        if self._lacks_percent_sign(values):
-            raise UnreadableError("percent-sign")
+        values = stated_values(typed, self.scale)
+        self._require_clear(values)
         return values
 
-    def _lacks_percent_sign(self, values: Values) -> bool:
-        return self.scale == "probability" and values[-1] > 1 and self.accepts(values[-1] / 100)
+    def _require_clear(self, values: Values) -> None:
+        """Sends to a person what is right only if it is taken in some doubtful way."""
+        if self.scale == "probability" and values[-1] > 1 and self.accepts(values[-1] / 100):
+            raise UnreadableError("percent-sign")
+        rivals = values.rivals if isinstance(values, Ambiguous) else ()
+        if rivals and not self.share(values) and any(map(self.share, rivals)):
+            raise UnreadableError("two-readings")
+        chain = len(values) > 1
+        if chain and self.share(values) and not self.share(firm_values(values, self.scale)):
+            raise UnreadableError("sides-differ")
 
     def share(self, reading: Values) -> Fraction:
         return Fraction(any(map(self.accepts, reading)))
@@ -163,60 +157,5 @@ class Number(Rule[Values], frozen=True, tag="number"):
         if value is None or any(value == earlier[name] for name in self.inputs):
             return False  # Copying an earlier answer is no work.
         followed = self.around(value)
-        if followed._lacks_percent_sign(reading):
-            raise UnreadableError("percent-sign")
+        followed._require_clear(reading)
         return bool(followed.share(reading))
-
-
-@lru_cache(maxsize=8192)
-def _read_values(typed: str, may_be_thousands: bool) -> Values:
-    stated = [_TIMES.sub("*", _ABOUT.sub("", side)) for side in sides(typed)]
-    while len(stated) > 1 and _is_label(stated[0]):
-        del stated[0]
-    if not stated:
-        raise UnreadableError("not-arithmetic")
-    values = [_value(side) for side in stated]
-    if may_be_thousands and _ONE_GROUP.fullmatch(stated[-1]):
-        # '1.023' is 1023 to half the world. No mistake is out by exactly 1000, so try both.
-        if len(values) == 1:
-            return values[0] * 1000, values[0]
-        if _agree(values[-2], values[-1] * 1000):
-            values[-1] *= 1000
-    if not all(_agree(one, other) for one, other in pairwise(values)):
-        raise UnreadableError("sides-differ")
-    return tuple(values)
-
-
-def _is_label(side: str) -> bool:
-    """Like 'P(S|G)' or 'posterior', and unlike 'maybe 0.75 or x', which hides an answer."""
-    outside = re.sub(r"\(.*?\)", "", side)
-    if re.search(r"[^\W\d]{2}", outside) and re.search(r"\b\d", outside):
-        return False
-    return bool(_LABEL.match(side) or re.fullmatch(r"1\s*-\s*[^\W\d].*", side))
-
-
-def _value(side: str) -> Fraction:
-    expr = arithmetic(side)
-    if names(expr):
-        raise UnreadableError("not-arithmetic")
-    try:
-        return evaluate(expr)
-    except UndefinedError:
-        raise UnreadableError("no-value") from None
-
-
-def _is_cut(short: Fraction, full: Fraction, decimals: int) -> bool:
-    return short * full > 0 and 0 <= abs(full) - abs(short) < unit(decimals)
-
-
-def _agree(one: Fraction, other: Fraction) -> bool:
-    """Whether the two are as near as the tolerance, or one is the other rounded or cut."""
-    whole = one.denominator == 1 or other.denominator == 1
-    if one == other or (not whole and abs(one - other) <= TOLERANCE * abs(one)):
-        return True
-    return any(
-        (decimals := places(short)) is not None
-        and short not in (0, 1)
-        and (abs(short - full) <= unit(decimals) / 2 or _is_cut(short, full, decimals))
-        for short, full in ((one, other), (other, one))
-    )

@@ -46,6 +46,11 @@ def _units(value: Fraction, decimals: int) -> int:
     return size if top >= 0 else -size
 
 
+def is_cut(short: Fraction, full: Fraction, decimals: int) -> bool:
+    """Whether dropping the digits after that many decimals leaves the short one."""
+    return short * full > 0 and 0 <= abs(full) - abs(short) < unit(decimals)
+
+
 def fixed(value: Fraction, decimals: int) -> str:
     """The value rounded to exactly that many decimals: '0.50'."""
     return f"{Decimal(f'{_units(value, decimals)}e{-decimals}'):f}"

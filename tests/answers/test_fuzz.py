@@ -29,6 +29,7 @@ RULES = [
     Factorisation(GRAPH),
 ]
 PIECES = [*"0129.,+-*/^()[]{}%!=≈ eEpxABC|;²½٣\n", "99", "ln(", "exp(", "sqrt(", "P(", "->", "min("]
+PIECES += ["·", ".000", ",(6)", ".10^", " (", " - "]
 TYPED = st.lists(st.sampled_from(PIECES), max_size=30).map("".join) | st.text(max_size=20)
 
 
