@@ -31,7 +31,7 @@ class _OwnWork:
     stated: dict[str, Values] = field(default_factory=dict)
     wrong: set[str] = field(default_factory=set)
 
-    def verdict(self, rule: Rule[Any], reading: object) -> Verdict | None:
+    def verdict(self, rule: Rule[Any], reading: Any) -> Verdict | None:
         """The verdict that following through earns, if the reading does follow."""
         if not self.stated or not (inputs := rule.inputs):
             return None
@@ -43,8 +43,15 @@ class _OwnWork:
             # The same wrong number written twice cancels or ties, which leaves no work to do.
             sound = inputs <= values.keys() and len(set(slips)) == len(slips)
             if sound and rule.follows(reading, values):
-                return "follow-through" if slips else "correct"
+                if not slips:
+                    return "correct"
+                if not (isinstance(rule, Number) and self._repeats(reading, inputs & wrong)):
+                    return "follow-through"
         return None
+
+    def _repeats(self, reading: Values, slips: set[str]) -> bool:
+        """Whether it only copies a wrong answer, which passes where the rest of a sum is small."""
+        return any(set(reading) <= set(self.stated.get(name, ())) for name in slips)
 
     def _values(self, position: int, exact: bool) -> tuple[dict[str, Fraction], set[str]]:
         """A usable value for each earlier part that has one, and which of them are wrong."""

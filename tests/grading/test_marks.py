@@ -31,6 +31,9 @@ def question(tmp_path_factory):
         ({"prior": "0.5", "likelihood": "0.5", "evidence": "0.5", "posterior": "0.5"}, "wrong"),
         ({"prior": "0.5", "posterior": "0.808"}, "follow-through"),
         ({"prior": "0.4", "evidence": "0.35", "posterior": "0.857"}, "follow-through"),
+        ({"evidence": "0,(3)", "posterior": "0.675 (67.5%)"}, "follow-through"),
+        ({"evidence": "0.54", "posterior": "0.41(6)"}, "follow-through"),
+        ({"evidence": "0.5", "posterior": "0.45 (0.9)"}, "review"),
         ({"posterior": " - "}, "blank"),
     ],
 )
@@ -57,3 +60,21 @@ def test_a_known_mistake_is_named(question):
 def test_follow_through_can_be_turned_off(tmp_path):
     question = table(tmp_path, [12, 28], [9, 5], "marking.follow_through = false")
     assert marks_by_name(question, evidence="0.5", posterior="0.45")["posterior"].verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("0.9", "wrong"),
+        ("90%", "wrong"),
+        ("0.902", "follow-through"),
+        ("0.9 + 0.002 = 0.9", "follow-through"),
+    ],
+)
+def test_copying_a_wrong_answer_earns_nothing(tmp_path, typed, expected):
+    parts = """part = [
+        { name = "joint", prompt = "?", answer = "0.1" },
+        { name = "evidence", prompt = "?", answer = "joint + 0.002" },
+    ]"""
+    ((question, _),) = variants(tmp_path, "custom", 1, parts)
+    assert marks_by_name(question, joint="0.9", evidence=typed)["evidence"].verdict == expected
