@@ -9,10 +9,14 @@ from exgen.errors import ExgenError
 # Stands where a document has something that is not text, such as a picture or an equation.
 NOT_TEXT = "\ufffc"
 MAX_TAGS = 300_000
+# After a tag or comment that never ends, html.parser reads to the end again from every "<".
+MAX_UNFINISHED = 20
 
 _HTML_START = re.compile(r"\s*<(?:!doctype html|html|head|meta|body|table|div|p)\b", re.IGNORECASE)
 _BLOCKS = {"p", "div", "li", "pre", "blockquote", "table", "h1", "h2", "h3", "h4", "h5", "h6"}
 _UNSEEN = {"script", "style", "title"}
+_STRUCK = {"s", "del", "strike"}
+_EMPTY = {"br", "hr", "img", "input", "wbr", "col", "meta", "link"}
 
 
 class _Lines:
@@ -45,8 +49,13 @@ def html_text(html: str, name: str) -> str:
     if html.count("<") > MAX_TAGS:
         raise ExgenError(f"{name} has over the limit of {MAX_TAGS:,} tags")
     page = _Page()
-    page.feed(html)
-    page.close()
+    try:
+        page.feed(html)
+        if page.rawdata.count("<") > MAX_UNFINISHED:
+            raise ExgenError(f"{name} is a damaged web page: a tag or a comment in it never ends")
+        page.close()
+    except AssertionError:  # How html.parser refuses an unknown <![...]> section.
+        raise ExgenError(f"{name} is a damaged web page") from None
     return page.lines.text
 
 
@@ -55,8 +64,20 @@ class _Page(HTMLParser):
         super().__init__()
         self.lines = _Lines()
         self._within = ""
+        # The element that strikes text out, once for it and once for each of its kind inside it.
+        self._struck: list[str] = []
+        self._striking_classes: set[str] = set()
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
+    def _strikes(self, tag: str, attributes: dict[str, str | None]) -> bool:
+        return tag not in _EMPTY and (
+            tag in _STRUCK
+            or "line-through" in (attributes.get("style") or "").lower()
+            or not self._striking_classes.isdisjoint((attributes.get("class") or "").split())
+        )
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag == self._struck[0] if self._struck else self._strikes(tag, dict(attrs)):
+            self._struck.append(tag)
         if tag in _UNSEEN or tag == "pre":
             self._within = tag
         if tag in _BLOCKS or tag == "br":
@@ -70,6 +91,8 @@ class _Page(HTMLParser):
             self.lines.add({"sup": "^(", "img": NOT_TEXT, "math": NOT_TEXT}.get(tag, ""))
 
     def handle_endtag(self, tag: str) -> None:
+        if tag in self._struck[:1]:
+            self._struck.pop()
         if tag == self._within:
             self._within = ""
         if tag == "table":
@@ -80,7 +103,13 @@ class _Page(HTMLParser):
             self.lines.add(")")
 
     def handle_data(self, data: str) -> None:
-        if self._within not in _UNSEEN:
+        if self._within == "style":  # Google Docs and Excel save their formatting as classes.
+            for selector, _, style in (rule.rpartition("{") for rule in data.split("}")):
+                if "line-through" in style:
+                    self._striking_classes.update(re.findall(r"\.([\w-]+)", selector))
+        elif self._within not in _UNSEEN:
+            if self._struck and data.strip():
+                self.lines.add(NOT_TEXT)
             self.lines.add(data if self._within else re.sub(r"\s+", " ", data))
 
 

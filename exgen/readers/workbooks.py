@@ -11,17 +11,17 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, Password
 
 from exgen.errors import ExgenError
 from exgen.readers.archives import ZIP_SIGNATURE, opened_zip, read_member
+from exgen.readers.workbook_size import workbook_size
 
 # Counted from A1 to the last row and the last column in use.
 MAX_CELLS = 2_000_000
+# Of the text in all cells, where a repeated text counts each time.
+MAX_TEXT_BYTES = 50 * 2**20
 MAX_UNPACKED_BYTES = 100 * 2**20
 SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
 
-_XLSX_CELL = re.compile(rb'[<:]c [^<>]{0,80}?\br="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 _UNCALCULATED = re.compile(rb'(<c r="\w+"(?: s="\d+")?)><f>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>')
 _FORMULA_AS_TEXT = rb'\1 t="inlineStr"><is><t>=\2</t></is></c>'
-_ODS_TAG = re.compile(rb"<table:(?:covered-)?table-(row|cell)\b([^<>]*)>|<table:table ")
-_ODS_REPEATS = re.compile(rb'-repeated="(\d{1,12})')
 
 
 class DateCell(str):
@@ -67,12 +67,14 @@ def _check_size(cells: int, name: str) -> None:
 
 
 def _checked(data: bytes, name: str) -> bytes:
-    """Measured before loading, since calamine sets aside memory for the empty cells too."""
+    """Measured before loading, since calamine sets aside memory for every cell and every copy."""
     with opened_zip(data, name, MAX_UNPACKED_BYTES) as archive:
         members = {m.filename: read_member(archive, m, name) for m in archive.infolist()}
     texts = {path: xml for path, xml in members.items() if path.endswith(".xml")}
-    spans = ((_ods_span if path == "content.xml" else _xlsx_span)(texts[path]) for path in texts)
-    _check_size(sum(spans), name)
+    size = workbook_size(texts)
+    _check_size(size.cells, name)
+    if size.text > MAX_TEXT_BYTES:
+        raise ExgenError(f"{name} holds over the limit of {MAX_TEXT_BYTES // 2**20} MB of text")
     if not any(map(_UNCALCULATED.search, texts.values())):
         return data
     # A formula saved with no result would read as an empty cell, so it is given as typed.
@@ -80,25 +82,3 @@ def _checked(data: bytes, name: str) -> bytes:
         for path, content in members.items():
             archive.writestr(path, _UNCALCULATED.sub(_FORMULA_AS_TEXT, content))
     return mended.getvalue()
-
-
-def _xlsx_span(xml: bytes) -> int:
-    places = _XLSX_CELL.findall(xml)
-    letters = max({column for column, _ in places}, key=lambda c: (len(c), c), default=b"")
-    width = sum((letter - ord("@")) * 26**power for power, letter in enumerate(letters[::-1]))
-    return int(width * max(map(int, {row for _, row in places}), default=0))
-
-
-def _ods_span(xml: bytes) -> int:
-    row = column = height = width = 0
-    for tag in _ODS_TAG.finditer(xml):
-        repeats = int(found[1]) if (found := _ODS_REPEATS.search(tag[0])) else 1
-        if tag[1] == b"row":
-            row, column = row + repeats, 0
-        elif tag[1] == b"cell":
-            column += repeats
-            if b"office:value" in tag[2]:
-                height, width = max(height, row), max(width, column)
-        else:
-            row = 0
-    return height * width

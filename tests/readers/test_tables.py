@@ -4,6 +4,7 @@ from datetime import date
 
 import openpyxl
 import pytest
+import xlsxwriter
 
 from exgen.errors import ExgenError
 from exgen.readers.tables import DateCell, read_sheets
@@ -58,6 +59,12 @@ def sparse_xlsx():
     return data.getvalue()
 
 
+def shared_xlsx():
+    with xlsxwriter.Workbook(data := io.BytesIO()) as book:
+        book.add_worksheet().write_column(0, 0, ["id", *["x" * 32_000] * 2000])
+    return data.getvalue()
+
+
 def bomb():
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
@@ -72,6 +79,9 @@ def bomb():
         (sparse_xlsx, "limit of 2,000,000 cells"),
         (lambda: ods([["x"] * 80], repeats=1_000_000), "limit of 2,000,000 cells"),
         (lambda: b"," * 3_000_000, "limit of 2,000,000 cells"),
+        (shared_xlsx, "limit of 50 MB of text"),
+        (lambda: ods([["x" * 32_000]], repeats=150_000), "limit of 50 MB of text"),
+        (lambda: ods([['<text:s text:c="4000000000"/>']]), "limit of 50 MB of text"),
         (bomb, "limit of 100 MB"),
         (lambda: xlsx([["a"]])[:-200], "damaged"),
         (lambda: zipped({"a.txt": "a"}), "not a spreadsheet"),
