@@ -39,6 +39,14 @@ def true_state(states: tuple[str, ...]) -> str | None:
     return states[0] if words in _TRUTHS else states[1] if words[::-1] in _TRUTHS else None
 
 
+def state_named(word: str, states: tuple[str, ...]) -> str:
+    """An event's state, by any word for true or false: 'não' is 'no'. Any other word is kept."""
+    if word not in states and (truth := true_state(states)):
+        for pair in (pair for pair in _TRUTHS if word.casefold() in pair):
+            return truth if word.casefold() == pair[0] else states[states[0] == truth]
+    return word
+
+
 def event_text(event: Event) -> str:
     return ", ".join(f"{variable} = {state}" for variable, state in event.items())
 

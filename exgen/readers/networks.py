@@ -1,13 +1,15 @@
 """Network files: exgen's own TOML, or BIF."""
 
 from fractions import Fraction
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
 from exgen.errors import ExgenError
-from exgen.maths.network import Network
+from exgen.maths.elimination import Domains
+from exgen.maths.network import Network, state_named
 from exgen.model.glossary import Glossary
 from exgen.readers.bif import parse_bif
 from exgen.readers.declared import DeclaredRow, DeclaredTable, checked_network
@@ -27,17 +29,21 @@ class _Node(Variable):
     parents: tuple[str, ...] = ()
     table: Annotated[dict[str, list[Exact]], BeforeValidator(_as_rows)]
 
-    def declared(self, name: str) -> DeclaredTable:
+    def declared(self, name: str, states: Domains) -> DeclaredTable:
         place = f"table of '{name}'"
         rows = [
             DeclaredRow(
                 f"{place}, row '{key}'" if key else place,
-                tuple(state.strip() for state in key.split(",")) if key else (),
+                self._key(key, states) if key else (),
                 self._completed(values),
             )
             for key, values in self.table.items()
         ]
         return DeclaredTable(place, self.parents, rows)
+
+    def _key(self, key: str, states: Domains) -> tuple[str, ...]:
+        domains = chain((states.get(parent, ()) for parent in self.parents), repeat(()))
+        return tuple(map(state_named, map(str.strip, key.split(",")), domains))
 
     def _completed(self, values: list[Fraction]) -> list[Fraction]:
         """Of two states, the probability of the first is enough."""
@@ -59,9 +65,9 @@ def read_described_network(path: Path) -> tuple[Network, Glossary]:
         table = read_toml(path)
         with located(path):
             file = validate(_NetworkFile, table)
+            states = {name: node.domain for name, node in file.variables.items()}
             network = checked_network(
-                {name: node.domain for name, node in file.variables.items()},
-                {name: node.declared(name) for name, node in file.variables.items()},
+                states, {name: node.declared(name, states) for name, node in file.variables.items()}
             )
         return network, glossary_of(file.scene, file.variables)
     if path.suffix.lower() in (".xml", ".xmlbif", ".bifxml", ".xdsl", ".net", ".dsc", ".gz"):

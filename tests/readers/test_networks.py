@@ -152,3 +152,16 @@ def test_damaged_bif_is_refused_or_gives_distributions(edits):
     with suppress(ExgenError):
         network = parse_bif(text)
         assert all(sum(network.distribution(node, {}).values()) == 1 for node in network.graph)
+
+
+def test_any_word_for_true_or_false_names_a_state_of_an_event(tmp_path):
+    text = """[variables]
+    A.table = 0.2
+    B = { states = ["falso", "verdadeiro"], table = 0.3 }
+    C.parents = ["A", "B"]
+    C.table = { "sim, sim" = 0.9, "Sim, não" = 0.4, "nao, V" = 0.2, "no, falso" = 0.1 }"""
+    (path := tmp_path / "net.toml").write_text(text, "utf-8")
+    assert read_network(path).tables["C"].rows["yes", "falso"][0] == Fraction(2, 5)
+    path.write_text(text.replace("nao, V", "yes, V"), "utf-8")
+    with pytest.raises(ExgenError, match="given twice"):
+        read_network(path)
