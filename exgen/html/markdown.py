@@ -34,6 +34,7 @@ PLACE = re.compile(r"\{\{([^{}]*)\}\}")
 _PICTURE_TYPES = {"PNG": "png", "JPEG": "jpeg", "MPO": "jpeg"}
 # In TOML's double quotes, \frac starts with a form feed, \times with a tab, and so on.
 _LOST_BACKSLASH = re.compile(r"[\b\f][a-z]+|(\t(imes|heta|ext|au|ilde)|\n(eg|eq|ot)|\r(ight|ho))\b")
+_WIDTH = re.compile(r"([0-9]{1,4}(?:[.,][0-9]{1,4})?) ?(cm|mm|in|pt|px|%)")
 _SVG_ROOT = "{http://www.w3.org/2000/svg}svg"
 # Stands for a value while the text is parsed. Its ends are digits, as a price's are in R$5.
 _MARK = "0\ue000{}\ue0010"
@@ -59,6 +60,7 @@ class Markdown(Printable):
         for token in (t for block in blocks for t in (block, *(block.children or ()))):
             if token.type == "image":
                 token.attrSet("src", picture_uri(self.find(unquote(str(token.attrGet("src"))))))
+                _set_width(token)
             elif token.type.startswith("math"):
                 token.content = _filled_latex(token.content, values, language)
         if self.inline and blocks and blocks[0].type == "paragraph_open":
@@ -69,6 +71,13 @@ class Markdown(Printable):
                 lambda mark: _written(values[int(mark[1])], language).replace("-", "−"), html
             )
         )
+
+
+def _set_width(picture: Token) -> None:
+    """A title that is a length is the width: ![alt](a.png "6cm")."""
+    if found := _WIDTH.fullmatch(str(picture.attrGet("title") or "").strip().lower()):
+        del picture.attrs["title"]
+        picture.attrSet("style", f"width:{found[1].replace(',', '.')}{found[2]}")
 
 
 def _check(text: str) -> None:

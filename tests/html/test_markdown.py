@@ -68,6 +68,21 @@ def test_pictures_are_embedded_as_what_they_are(tmp_path):
     assert 'src="data:image/jpeg;base64,' in html("![x](<a b.png>)", find=tmp_path.joinpath)
 
 
+@pytest.mark.parametrize(
+    ("title", "attribute"),
+    [
+        ("6cm", 'style="width:6cm"'),
+        ("4,5 cm", 'style="width:4.5cm"'),
+        ("40%", 'style="width:40%"'),
+        ("6 urns", 'title="6 urns"'),
+    ],
+)
+def test_a_title_that_is_a_length_sizes_a_picture(tmp_path, title, attribute):
+    Image.new("RGB", (4, 4)).save(tmp_path / "a.png")
+    printed = html(f'![x](a.png "{title}")', find=tmp_path.joinpath)
+    assert printed.endswith(f'alt="x" {attribute} />')
+
+
 @pytest.mark.parametrize("name", ["cut.png", "cut.svg"])
 def test_broken_pictures_are_refused(tmp_path, name):
     Image.effect_noise((40, 40), 50).save(path := tmp_path / name, "PNG")
