@@ -2,7 +2,7 @@
 so shapes and labels vary while each cause still pushes its effect the right way.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -37,6 +37,14 @@ class Cause(Variable):
     # The plausible levels where the paper shows none of its causes, and where it shows some.
     prior: Range = (Fraction(1, 5), Fraction(4, 5))
     range: Range = (Fraction(1, 20), Fraction(19, 20))
+    # A state above the others, added on some papers where the question is to count states.
+    extra_state: Text | None = None
+
+    @model_validator(mode="after")
+    def _extra_state_is_new(self) -> "Cause":
+        if self.extra_state and (not self.states or self.extra_state.to("en") in self.domain):
+            raise ValueError("extra_state goes after the listed states, and must differ from them")
+        return self
 
 
 class NetworkStory(Story):
@@ -66,6 +74,16 @@ class NetworkStory(Story):
     @cached_property
     def glossary(self) -> Glossary:
         return glossary_of(self.scene, self.variables)
+
+    def extended(self, names: Collection[str]) -> "NetworkStory":
+        """The story in which those variables have their extra state."""
+        variables = {
+            name: cause.model_copy(update={"states": (*cause.states, cause.extra_state)})
+            if name in names
+            else cause
+            for name, cause in self.variables.items()
+        }
+        return NetworkStory.model_construct(scene=self.scene, variables=variables)
 
     def pieces(self, size: int) -> list[Dag]:
         """Every connected set of that many variables, with the arcs among them."""

@@ -1,8 +1,8 @@
 """The joint as a product, its free parameters against the full table, and a table to complete.
 
-Work: one factor and one count for each node. Easy has 4 nodes, at most one with three states;
-medium has 5, and hard 7, one or two of them with three states. As naive Bayes there is a class and
-2, 3 or 4 features.
+Work: one factor and one count for each node. Easy has 4 nodes, at most two with three or four
+states; medium has 5, and hard 7, one or two of them with three or four states. As naive Bayes there
+is a class and 2, 3 or 4 features.
 """
 
 from fractions import Fraction
@@ -15,12 +15,13 @@ from pydantic import Field, model_validator
 from exgen.answers.expression import Expr, number, product, total
 from exgen.answers.graphs import Factorisation, factors_text
 from exgen.maths.dags import Dag, dag_text, families
-from exgen.maths.elimination import Domains, events
+from exgen.maths.elimination import Domains, count_events, events
 from exgen.maths.network import YES_NO, Network, Table, free_parameters
 from exgen.model.glossary import Glossary
 from exgen.questions.classifier import ClassifierStory
 from exgen.questions.draft import Draft, Draw
 from exgen.questions.networks import (
+    MAX_PRINTED_ENTRIES,
     NetworkOptions,
     Scene,
     Wanted,
@@ -28,6 +29,7 @@ from exgen.questions.networks import (
     many_valued,
     require_printable,
 )
+from exgen.questions.sized_scenes import sized_scene
 from exgen.questions.steps import Step, count, probability, unlike
 
 
@@ -45,14 +47,17 @@ def draw(draw: Draw, options: Options) -> Draft:
     if options.naive_bayes:
         scene = _naive_bayes(draw, options)
     else:
-        allowed = options.level((0, 1), (1, 2), (1, 2))
+        allowed = options.level((0, 1, 2), (1, 2), (1, 2))
         size = options.nodes or options.level(4, 5, 7)
 
         def suits(states: Domains, dag: Dag) -> bool:
             """A complete graph has no arc to add, so its question would lack a part."""
-            return many_valued(states, dag) in allowed and len(dag.edges) < comb(size, 2)
+            entries = sum(count_events(states, (node, *dag.pred[node])) for node in dag)
+            small = entries <= MAX_PRINTED_ENTRIES
+            return small and many_valued(states, dag) in allowed and len(dag.edges) < comb(size, 2)
 
-        scene = draw_scene(draw, options, Wanted(size, allowed, suits))
+        make = draw_scene if options.shape_is_pinned else sized_scene
+        scene = make(draw, options, Wanted(size, allowed, suits))
     network, dag, states = scene.network, scene.network.graph, scene.network.states
     require_printable(network)
     fixed = options.shape_is_pinned or options.naive_bayes

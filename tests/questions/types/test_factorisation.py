@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from math import prod
 
 import pytest
@@ -49,3 +50,9 @@ def test_naive_bayes_gains_an_arc_between_two_features(tmp_path):
 def test_three_nodes_always_leave_an_arc_to_add(tmp_path):
     drawn = questions(tmp_path, "factorisation", "nodes = 3", 40)
     assert all("added_arc" in keys(question) for question in drawn)
+
+
+@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+def test_no_size_of_the_full_table_is_a_good_guess(tmp_path, difficulty):
+    drawn = questions(tmp_path, "factorisation", f'difficulty = "{difficulty}"', 90)
+    assert max(Counter(keys(question)["full_table"] for question in drawn).values()) <= 30
