@@ -27,6 +27,12 @@ class BaseOptions(Settings):
     def level(self, easy: _Value, medium: _Value, hard: _Value) -> _Value:
         return {"easy": easy, "medium": medium, "hard": hard}[self.difficulty]
 
+    def widening_advice(self) -> str:
+        """What to change for more variants."""
+        if narrowed := sorted(self.model_fields_set - {"difficulty"}):
+            return f"widen or leave out {' or '.join(narrowed)}"
+        return "choose another difficulty, or a smaller tolerance"
+
 
 class StoryOptions(BaseOptions):
     story: str | list[str] | None = Field(None, description="a story, or a list to draw one from")

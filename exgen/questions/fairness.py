@@ -16,8 +16,12 @@ from exgen.questions.registry import QuestionType
 from exgen.questions.steps import Step
 
 MAX_TRIES = 2000
+# After this many tries that 1/2 would pass, the question is taken to be about such values.
+MAX_NEAR_HALF = 20
 
-_GUESSES = (0, Fraction(1, 2), 1)
+_HALF = Fraction(1, 2)
+_GUESSES = (0, _HALF, 1)
+_NEAR_HALF = "the guess 1/2 would pass for an answer near it"
 
 
 def fair_draft(
@@ -35,6 +39,8 @@ def fair_draft(
         try:
             draft = kind.draw(Draw(dice, materials, labels), options)
             steps = [_checked(step, draft.pinned) for step in asking.chosen(draft.steps)]
+            if not draft.pinned and reasons[_NEAR_HALF] < MAX_NEAR_HALF:
+                require(not any(map(_half_passes, steps)), _NEAR_HALF)
             fits = not asking.answer_sheet or all(fits_grid(step.rule) for step in steps)
             require(fits, "an answer has too many digits for the answer sheet")
         except (UnfairError, UndefinedError) as reason:
@@ -45,14 +51,15 @@ def fair_draft(
         return replace(draft, steps=asking.as_asked(steps, labels))
     raise ExgenError(
         f"no fair variant in {MAX_TRIES} tries, mostly because {reasons.most_common(1)[0][0]}; "
-        f"{widening_advice(options)}"
+        f"{options.widening_advice()}"
     )
 
 
-def widening_advice(options: BaseOptions) -> str:
-    if narrowed := sorted(options.model_fields_set - {"difficulty"}):
-        return f"widen or leave out {' or '.join(narrowed)}"
-    return "choose another difficulty, or a smaller tolerance"
+def _half_passes(step: Step) -> bool:
+    rule = step.rule
+    if step.may_be_round or not isinstance(rule, Number):
+        return False
+    return rule.scale == "probability" and rule.accepts(_HALF)
 
 
 def _checked(step: Step, pinned: bool) -> Step:

@@ -15,6 +15,9 @@ class WrittenOptions(BaseOptions):
     hint: Text | None = Field(None, description="a hint, for practice")
     solution: Text | None = Field(None, description="the model answer, or why the answer is right")
 
+    def widening_advice(self) -> str:
+        return "write several such questions and give them one pool"
+
     def words(self, materials: Materials) -> dict[str, Markdown | str]:
         return {
             "text": written(self.text, materials, inline=False),

@@ -5,24 +5,27 @@ from collections import Counter
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from textwrap import shorten
 
 from exgen.answers.choice import Choice, YesNo
 from exgen.errors import ExgenError
-from exgen.exam.exam import Slot, read_exam
+from exgen.exam.exam import Exam, Slot, read_exam
 from exgen.exam.papers import draw_paper
 from exgen.exam.rebuilding import new_key
 from exgen.exam.seats import new_seats
-from exgen.model.language import language_named
+from exgen.model.language import Language, language_named
 from exgen.pdf.booklet import booklet_pdf
 from exgen.pdf.documents import solution_pdf
 from exgen.pdf.packs import page_count, with_pages
-from exgen.questions.fairness import widening_advice
+from exgen.questions.untranslated import untranslated
 from exgen.store.files import write_bytes
 from exgen.workflows.workers import Progress, no_progress
 
 MAX_DRAWS = 10_000
 
 _PAPERS_PRINTED = 6
+_DRAWS_PROOFREAD = 50
+_TEXTS_QUOTED = 3
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class QuestionCheck:
     # Why tries were rejected, and how often.
     rejections: Counter[str]
     parts: tuple[PartCheck, ...]
-    # What to change, where there are too few variants.
+    # What to change, where there are too few variants or words with no translation.
     advice: str
 
 
@@ -66,12 +69,12 @@ def check(
     if not 1 <= draws <= MAX_DRAWS:
         raise ExgenError(f"--draws must be from 1 to {MAX_DRAWS}")
     source = read_exam(Path(exam))
+    key = new_key(source, None, language_named(language) if language else None)
     questions = []
     for slot in source.slots:
-        questions.append(_check_question(slot, draws))
+        questions.append(_check_question(source, slot, draws, key.language))
         progress("Drawing", len(questions), len(source.slots))
 
-    key = new_key(source, None, language_named(language) if language else None)
     preview = Path(out) if out else Path("output") / f"{source.path.stem}-preview.pdf"
     pages: Counter[int] = Counter()
     for seat in new_seats(source, key, [], _PAPERS_PRINTED, 0):
@@ -84,20 +87,30 @@ def check(
     return Checked(draws, tuple(questions), pages, preview)
 
 
-def _check_question(slot: Slot, draws: int) -> QuestionCheck:
+def _check_question(exam: Exam, slot: Slot, draws: int, language: Language) -> QuestionCheck:
     seed = secrets.token_hex()
     rejections: Counter[str] = Counter()
     variants = set()
     parts: dict[str, PartCheck] = {}
+    printed: list[object] = [slot.entry.title, slot.options]
     for number in range(draws):
         draft = slot.draw(seed, str(number), rejections)
         variants.add(repr(draft.givens))
+        if number < _DRAWS_PROOFREAD:
+            printed += [draft.values, *((step.values, step.options) for step in draft.steps)]
         for step in draft.steps:
             fresh = PartCheck(step.name, Counter(), isinstance(step.rule, YesNo | Choice))
             parts.setdefault(step.name, fresh).answers[step.rule.answer] += 1
-    advice = ""
+    notes = []
     if len(variants) == 1 and draft.pinned:
-        advice = "it is the same for every student"
+        notes.append("it is the same for every student")
     elif len(variants) < draws * 2 / 3:
-        advice = f"many students will share a variant; {widening_advice(slot.options)}"
-    return QuestionCheck(slot.id, len(variants), rejections, tuple(parts.values()), advice)
+        notes.append(f"many students will share a variant; {slot.options.widening_advice()}")
+    own_files = [exam.path, *sorted(exam.materials.used)]
+    if texts := untranslated(printed, own_files, exam.settings.language, language):
+        quoted = ", ".join(f"'{shorten(text, 40)}'" for text in texts[:_TEXTS_QUOTED])
+        more = f" and {len(texts) - _TEXTS_QUOTED} more" if texts[_TEXTS_QUOTED:] else ""
+        notes.append(f"there is no {language} wording for {quoted}{more}")
+    return QuestionCheck(
+        slot.id, len(variants), rejections, tuple(parts.values()), "; also, ".join(notes)
+    )

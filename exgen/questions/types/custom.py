@@ -72,6 +72,9 @@ class Options(BaseOptions):
     def pinned(self) -> bool:
         return not any(map(is_drawn, self.parameters.values()))
 
+    def widening_advice(self) -> str:
+        return f"widen the parameters' ranges{', or loosen the conditions' * bool(self.conditions)}"
+
     @cached_property
     def survey(self) -> Survey:
         dice, trials, reasons = Dice("survey"), [], Counter[str]()

@@ -102,3 +102,13 @@ def test_with_nothing_drawn_a_mistake_that_passes_is_left_out(tmp_path):
 def test_slips_are_refused_with_their_place(tmp_path, options, message):
     with pytest.raises(ExgenError, match=f"exam.toml: question 1: .*{message}"):
         one(tmp_path, options)
+
+
+def test_the_guess_of_a_half_does_not_pass(tmp_path):
+    options = "parameters = { a = [0.495, 0.505, 0.3] }\n" + part("a")
+    assert {q.parts[0].answer for q, _ in variants(tmp_path, "custom", 30, options)} == {"3/10"}
+
+
+def test_a_question_whose_answers_are_all_near_a_half_is_still_drawn(tmp_path):
+    question, _ = one(tmp_path, "parameters = { a = [0.498, 0.503] }\n" + part("a"))
+    assert question.parts[0].answer in ("249/500", "503/1000")
