@@ -7,6 +7,9 @@ from fractions import Fraction
 # The text in plain arithmetic under the other meaning, and whether that is the likelier one.
 Respelling = tuple[str, bool]
 
+# Each is worked out, and every doubtful sign doubles their number.
+MAX_SPELLINGS = 8
+
 _RECURRING = re.compile(r"(?<![\d.,])(\d+)([.,])(\d*)\((\d+)\)")
 _RAISED_POINT = re.compile(r"(?<![\d.,·⋅∙])(\d+)[·⋅∙](\d+)(?![\d·⋅∙^⁻]|[.,]\d)")
 _POINT_TIMES_TEN = re.compile(r"(?<![\d.,])([1-9]\d*(?:[.,]\d+)?)\.10(?=\s*(?:\^|\*\*)|[⁻⁰¹²³⁴-⁹])")
@@ -27,7 +30,7 @@ def spellings(typed: str) -> list[str]:
             if other != text:
                 ranked[position] = (doubts + likelier, text)
                 ranked.append((doubts + (not likelier), other))
-    return [text for _, text in sorted(ranked)]
+    return [text for _, text in sorted(ranked)[:MAX_SPELLINGS]]
 
 
 def _recurring(text: str) -> Respelling:
