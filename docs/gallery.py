@@ -47,7 +47,7 @@ def save_picture(exam: str, name: str, *, whole_page: bool = False) -> None:
         first = pypdfium2.PdfDocument((built.folder / "print.pdf").read_bytes())[0]
     picture = first.render(scale=1.6, grayscale=True).to_pil()
     if not whole_page:
-        heading = first.get_textpage().search("1.").get_next()[0]
+        heading = first.get_textpage().get_text_range().index("\n1.") + 1
         top = first.get_height() - first.get_textpage().get_charbox(heading)[3] - 5
         picture = picture.crop((0, int(1.6 * top), picture.width, picture.height))
     picture = ImageOps.expand(picture.crop(ImageOps.invert(picture).getbbox()), 20, "white")
