@@ -1,0 +1,43 @@
+"""What a release stored opens in every later one. Never regenerate a fixture; add a new one."""
+
+import shutil
+
+import pytest
+
+import exgen
+from exgen.exam.exam import read_exam
+from exgen.store.build import BuildFolder
+from tests.support import ROOT, pdf_text
+
+TABLES = ("grades.csv", "marks.csv", "review.csv")
+
+
+@pytest.fixture(params=sorted((ROOT / "tests" / "fixtures").glob("format-*")), ids=lambda p: p.name)
+def stored(request, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(request.param, tmp_path / "course"))
+    return request.param
+
+
+def tables(grades):
+    return [(grades / name).read_bytes() for name in TABLES]
+
+
+def test_what_was_received_grades_as_it_did(stored):
+    graded = exgen.grade("build")
+    assert tables(graded.folder) == tables(stored / "build" / "grades")
+    assert not graded.changes and not graded.moved
+
+
+def test_its_decisions_hold_for_the_same_files_read_afresh(stored):
+    graded = exgen.grade("build", "submissions", out="afresh")
+    assert tables(graded.folder) == tables(stored / "build" / "grades")
+
+
+def test_its_exam_file_is_still_the_one_that_was_built(stored):
+    key = BuildFolder(stored / "build").read_key()
+    assert read_exam(stored / "exam.toml").digest == key.exam_digest
+
+
+def test_a_paper_is_reprinted_with_its_erratum(stored):
+    (paper,) = exgen.reprint("build", student="002")
+    assert "Sample test" in pdf_text(paper)
