@@ -1,10 +1,10 @@
 """How well and how fast answer sheets are read. The sheets are simulated, by tests/rig.
 
-    python -m benchmarks.scan accuracy [--sheets 1000] [--first-seed 1000000]
+    python -m benchmarks.scan accuracy [--sheets 1000] [--first-seed 10640000]
     python -m benchmarks.scan speed [--pages 1000]
     python -m benchmarks.scan grade [--pages 1000]
 
-The reader was tuned on seeds below 10,000. `speed` and `grade` need Linux.
+The reader was tuned on seeds below 10,000, and on 9,531,075. `speed` and `grade` need Linux.
 """
 
 import argparse
@@ -42,7 +42,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=["accuracy", "speed", "grade"])
     parser.add_argument("--sheets", type=int, default=1000)
-    parser.add_argument("--first-seed", type=int, default=1_000_000)
+    parser.add_argument("--first-seed", type=int, default=10_640_000)
     parser.add_argument("--pages", type=int, default=1000)
     options = parser.parse_args()
     cv2.setNumThreads(1)

@@ -75,6 +75,9 @@ def _judged(field: Field, ink: Ink, hand: Hand) -> tuple[Picture, Picture]:
     )
     # With no other mark in its group, even a trace may be the answer. Dust is darker for its size.
     traced = ~answered & (ink.depth > 0.16) & (ink.amount > 0.06 * (ink.depth - 0.12))
+    if not (field.grid or clear.any()):
+        # No written digit backs up an option, and a one-bit scan may leave only specks of pencil.
+        traced = ink.depth > 0.16
     # A cross through a filled bubble, or a ring drawn round an empty one.
     struck = (ink.around > 0.3) & (ink.amount > 0.65 * ink.depth)
     circled = ~answered & (ink.around > (0.22 if field.grid else 0.15))

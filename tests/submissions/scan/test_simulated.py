@@ -32,6 +32,10 @@ def test_nothing_is_misread_and_clear_sheets_need_no_review():
     )
 
 
+def test_a_cross_that_a_one_bit_scan_left_as_specks_is_not_a_blank():
+    assert not judged(simulated(9_531_075)).misread
+
+
 def answered(paper, page, rng):
     student = Student(rng, page, "fill")
     rules = {part.id: part.rule for part in paper.parts}
