@@ -13,13 +13,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--exam", type=Path, default=EXAMS / "midterm.toml")
     parser.add_argument("--students", type=int, nargs="+", default=[30, 300])
-    parser.add_argument("--no-solutions", action="store_true")
     options = parser.parse_args()
     rows: dict[str, list[str]] = {}
     for students in options.students:
         with TemporaryDirectory() as scratch:
-            for job, timing in term(options.exam, students, options.no_solutions, Path(scratch)):
-                rows.setdefault(job, []).append(f"{timing.wall:.2f} s, {timing.megabytes:.0f} MB")
+            for job, timing in term(options.exam, students, Path(scratch)):
+                rows.setdefault(job, []).append(f"{timing.wall:.1f} s, {timing.megabytes:.0f} MB")
                 print(students, job, timing, file=sys.stderr)
     print(f"{options.exam.name}; wall time and the largest process; {machine()}\n")
     print(f"| Job | {' | '.join(map(str, options.students))} |")
@@ -28,26 +27,34 @@ def main() -> None:
         print(f"| {job} | {' | '.join(cells)} |")
 
 
-def term(
-    exam: Path, students: int, no_solutions: bool, scratch: Path
-) -> Iterator[tuple[str, Timing]]:
+def term(exam: Path, students: int, scratch: Path) -> Iterator[tuple[str, Timing]]:
     out, roster = scratch / "build", scratch / "class.csv"
     build = [*EXGEN, "build", exam, "--roster", roster, "--out", out]
-    build += ["--no-solutions"] * no_solutions
     write_roster(roster, students)
+    yield "check", timed([*EXGEN, "check", exam, "--out", scratch / "preview.pdf"])
     yield "build", timed(build)
     write_roster(roster, students + 1)
     yield "build, one late student", timed(build)
+    write_roster(roster, students + 2)
+    script = "import exgen, sys; exgen.build(sys.argv[1], sys.argv[2], out=sys.argv[3])"
+    late = [sys.executable, "-c", script, exam, roster, out]
+    yield "the same by `exgen.build`", timed(late)
     yield "print", timed([*EXGEN, "print", out])
     yield "entry-sheet", timed([*EXGEN, "entry-sheet", out])
     answers = write_answers(out, scratch / "answers")
     yield "grade", timed([*EXGEN, "grade", out, answers])
     script = "import exgen, sys; exgen.grade(sys.argv[1], sys.argv[2], out=sys.argv[3])"
     yield (
-        "`exgen.grade` from Python",
+        "the same by `exgen.grade`",
         timed([sys.executable, "-c", script, out, answers, scratch / "g"]),
     )
     yield "grade again", timed([*EXGEN, "grade", out])
+    yield "decide", timed([*EXGEN, "decide", "give", out, "1a"])
+    rows = (f"Participant {n},Sample Student {n},,20\n" for n in range(1, students + 1))
+    worksheet = scratch / "worksheet.csv"
+    worksheet.write_text("Identifier,Full name,Grade,Maximum grade\n" + "".join(rows))
+    yield "gradebook", timed([*EXGEN, "gradebook", out, worksheet])
+    yield "handout", timed([*EXGEN, "handout", out, worksheet])
     yield "explain", timed([*EXGEN, "explain", out, "00001"])
     for lms in ("moodle", "canvas"):
         yield f"export to {lms}", timed([*EXGEN, "export", out, "--to", lms])

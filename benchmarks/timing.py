@@ -5,6 +5,7 @@ import platform
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -51,6 +52,12 @@ def write_roster(path: Path, students: int) -> Path:
 
 
 def write_answers(build: Path, folder: Path) -> Path:
+    """In a process of its own, since a command's peak memory starts from its parent's."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(_write_answers, build, folder).result()
+
+
+def _write_answers(build: Path, folder: Path) -> Path:
     folder.mkdir(exist_ok=True)
     for paper in BuildFolder(build).read_key().papers:
         typed = answer_file(paper, made_up_answers(paper, Random(paper.code)))

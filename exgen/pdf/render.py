@@ -13,7 +13,7 @@ from exgen.garbage import seldom_collecting
 from exgen.html.letters import ITALICS, LOW_DIGITS
 from exgen.html.wording import TEMPLATES
 from exgen.pdf.inking import inked
-from exgen.pdf.styles import reuse_styles
+from exgen.pdf.styles import reuse_styles, without_notes
 
 _INSTALL_PANGO = {
     "darwin": "run 'brew install pango', and if exgen still cannot find it, "
@@ -49,10 +49,15 @@ def _document_class() -> Any:
         @classmethod
         def _build_layout_context(cls, *arguments: Any) -> Any:
             context = super()._build_layout_context(*arguments)
-            reuse_styles(context.style_for.get_computed_styles())
+            reuse_styles(context.style_for)
             return context
 
     return Document
+
+
+@cache
+def _default_sheet() -> Any:
+    return without_notes(load_weasyprint().html.UA_STYLESHEET)
 
 
 @cache
@@ -85,6 +90,7 @@ def html_to_pdf(
         chosen = {"cache": pictures, "stylesheets": sheets, "pdf_tags": tagged}
         options = weasyprint.DEFAULT_OPTIONS | chosen
         page = weasyprint.HTML(string=html, url_fetcher=fetcher)
+        page._ua_stylesheets = lambda forms: [_default_sheet()]
         document = _document_class()._render(page, _fonts(), None, None, options)
         pdf: bytes = document.write_pdf(finisher=finisher, **options)
     return pdf

@@ -1,7 +1,9 @@
 """Spreading work over the cores, and telling how far it has come."""
 
+import gc
+import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from typing import Any, TypeVar
 
@@ -39,12 +41,12 @@ def batches(items: Sequence[_Item], size: int) -> list[Sequence[_Item]]:
 def warm_up(workers: int, prepare: Callable[[], object]) -> None:
     """Starts the other processes now, so that their imports run beside this one's."""
     for _ in range(workers - 1):
-        _pool(workers - 1).submit(prepare)
+        _pool(workers - 1).submit(_in_worker, prepare)
 
 
 def in_parallel(
     function: Callable[[_Item], _Outcome],
-    items: Iterable[_Item],
+    items: Sequence[_Item],
     workers: int,
     *,
     apart: bool = False,
@@ -57,9 +59,10 @@ def in_parallel(
     pool = _pool(others)
     pending: deque[Future[_Outcome]] = deque()
     try:
-        for item in items:
-            if apart or sum(not job.done() for job in pending) < others * _JOBS_IN_HAND:
-                pending.append(pool.submit(function, item))
+        for number, item in enumerate(items, 1):
+            share = others * min(_JOBS_IN_HAND, len(items) - number)
+            if apart or sum(not job.done() for job in pending) < share:
+                pending.append(pool.submit(_in_worker, function, item))
             else:
                 pending.append(Future())
                 pending[-1].set_result(function(item))
@@ -72,6 +75,17 @@ def in_parallel(
         if isinstance(error, BrokenExecutor):
             raise ExgenError("a worker process was killed; run again, or try --jobs 1") from None
         raise
+
+
+def _in_worker(function: Callable[..., _Outcome], *arguments: object) -> _Outcome:
+    """loky searches all of a worker's objects for garbage every second, so after a job that
+    imported something, they are set aside.
+    """
+    modules = len(sys.modules)
+    outcome = function(*arguments)
+    if len(sys.modules) > modules:
+        gc.freeze()
+    return outcome
 
 
 def _pool(size: int) -> Any:

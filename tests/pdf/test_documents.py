@@ -10,7 +10,7 @@ from pypdf import PdfReader
 
 from exgen.pdf.documents import paper_pdf, solution_pdf
 from exgen.pdf.packs import write_pack
-from exgen.pdf.render import html_to_pdf
+from exgen.pdf.render import html_to_pdf, load_weasyprint
 from tests.support import EXAMS, ROOT, draw_class, pdf_text
 
 
@@ -28,7 +28,7 @@ def test_each_paper_starts_a_leaf_and_counts_its_own_pages(tmp_path, duplex, sta
     assert [texts[start - 1].split(" of ")[1][0] for start in starts] == ["3", "4", "3"]
 
 
-def test_styles_kept_from_other_documents_change_no_byte(monkeypatch):
+def test_the_work_spared_on_styles_changes_no_byte(monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
     drawn = draw_class(EXAMS / "midterm.toml", 2)
     papers = [*drawn.key.papers, *(replace(p, large_print=True) for p in drawn.key.papers)]
@@ -40,6 +40,8 @@ def test_styles_kept_from_other_documents_change_no_byte(monkeypatch):
 
     reusing = printed()
     monkeypatch.setattr("exgen.pdf.render.reuse_styles", lambda styles: None)
+    whole = load_weasyprint().html.UA_STYLESHEET
+    monkeypatch.setattr("exgen.pdf.render._default_sheet", lambda: whole)
     assert printed() == reusing
 
 
