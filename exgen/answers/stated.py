@@ -27,7 +27,8 @@ _DRIFT = Fraction(1, 100)
 # A rounding that moves a value by more than this share makes another answer of it.
 _ROUGH = Fraction(1, 20)
 
-_PLAIN = re.compile(r"\d+(?:/\d+)?|0?[.,]\d+", re.ASCII)
+# Most answers, which need no grammar.
+_PLAIN = re.compile(r"\d{1,20}(?:/[1-9]\d{0,20})?|0?[.,]\d{1,20}", re.ASCII)
 _TIMES = re.compile(r"(?<=[\d)%])\s*[xX]\s*(?=[\d(.,])")
 _ABOUT = re.compile(r"^(?:approx\w*|aprox\w*|about|cerca de)\.?\s*", re.IGNORECASE)
 _LABEL = re.compile(r"(?!ln|exp|sqrt|binomial|log(?:2|10))[(\[\s]*[^\W\d]")
@@ -45,7 +46,7 @@ class Ambiguous(Values):
 @lru_cache(maxsize=8192)
 def stated_values(typed: str, scale: Scale) -> Values:
     if _PLAIN.fullmatch(typed):
-        return (_value(typed),)
+        return (Fraction(typed.replace(",", ".")),)
     likeliest, *rivals = _meanings(typed, scale)
     if not rivals:
         return likeliest

@@ -37,8 +37,12 @@ class _OwnWork:
             return None
         # Students may go on from what they wrote last, from its exact form, or from the exact
         # value of the parts that they got right.
+        tried = None
         for position, exact in ((-1, False), (0, False), (-1, True)):
             values, wrong = self._values(position, exact)
+            if values == tried:
+                continue
+            tried = values
             slips = [values[name] for name in inputs & wrong if name in values]
             # The same wrong number written twice cancels or ties, which leaves no work to do.
             sound = inputs <= values.keys() and len(set(slips)) == len(slips)

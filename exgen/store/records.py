@@ -21,7 +21,7 @@ def _to_text(value: object) -> str:
     raise TypeError(f"a {type(value).__name__} cannot be stored")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**15)
 def _from_text(_: type, text: str) -> Fraction:
     return Fraction(text)
 
