@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from timing import EXAMS, EXGEN, Timing, machine, timed, write_answers, write_roster
+from timing import EXAMS, EXGEN, Timing, apart, machine, timed, write_answers, write_roster
 
 
 def main() -> None:
@@ -41,7 +41,7 @@ def term(exam: Path, students: int, scratch: Path) -> Iterator[tuple[str, Timing
     yield "the same by `exgen.build`", timed(late)
     yield "print", timed([*EXGEN, "print", out])
     yield "entry-sheet", timed([*EXGEN, "entry-sheet", out])
-    answers = write_answers(out, scratch / "answers")
+    answers = apart(write_answers, out, scratch / "answers")
     yield "grade", timed([*EXGEN, "grade", out, answers])
     script = "import exgen, sys; exgen.grade(sys.argv[1], sys.argv[2], out=sys.argv[3])"
     yield (

@@ -12,22 +12,19 @@ import io
 import re
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from functools import partial
 from itertools import cycle, islice
-from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import cv2
 import numpy as np
 from pikepdf import Pdf
 from PIL import Image, TiffImagePlugin
 
-from benchmarks.timing import EXAMS, EXGEN, timed, write_answers
+from benchmarks.timing import EXAMS, EXGEN, apart, timed, write_answers
 from exgen.model.sheet import sheet_layout
 from exgen.pdf.sheet import sheet_pdf
 from exgen.submissions.scan import read_scans
@@ -97,7 +94,7 @@ def speed(pages: int) -> None:
     for name, write, samples, count in rows:
         with TemporaryDirectory() as folder:
             write(Path(folder), samples, count)
-            cpu, megabytes = _apart(_read, Path(folder))
+            cpu, megabytes = apart(_read, Path(folder))
         print(f"| {name} | {count} | {cpu / count:.3f} | {megabytes:.0f} |", flush=True)
 
 
@@ -106,7 +103,7 @@ def grade(pages: int) -> None:
     print("| Handed in | Jobs | CPU, s | Wall, s | Largest process, MB |\n|---|---|---|---|---|")
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        _apart(_write_class, folder, pages)
+        apart(_write_class, folder, pages)
         for name, path, jobs in (
             (f"{pages // 10} sheets", "some.pdf", 1),
             (f"{pages} sheets", "all.pdf", 1),
@@ -116,12 +113,6 @@ def grade(pages: int) -> None:
             options = ["--jobs", jobs, "--out", folder / f"grades-{path}-{jobs}"]
             run = timed([*EXGEN, "grade", folder / "build", folder / path, *options])
             print(f"| {name} | {jobs} | {run.cpu:.0f} | {run.wall:.0f} | {run.megabytes:.0f} |")
-
-
-def _apart(function: Callable[..., Any], *arguments: object) -> Any:
-    """In a fresh process, since a peak of memory is never forgotten."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
 
 
 def _midterm_scans(machine: str) -> list[Image.Image]:

@@ -5,10 +5,13 @@ import platform
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from exgen.store.build import BuildFolder
 from exgen.workflows.sample_answers import answer_file, made_up_answers
@@ -51,13 +54,13 @@ def write_roster(path: Path, students: int) -> Path:
     return path
 
 
+def apart(function: Callable[..., Any], *arguments: object) -> Any:
+    """In a fresh process, since a peak of memory is never forgotten, and commands inherit it."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
 def write_answers(build: Path, folder: Path) -> Path:
-    """In a process of its own, since a command's peak memory starts from its parent's."""
-    with ProcessPoolExecutor(1) as pool:
-        return pool.submit(_write_answers, build, folder).result()
-
-
-def _write_answers(build: Path, folder: Path) -> Path:
     folder.mkdir(exist_ok=True)
     for paper in BuildFolder(build).read_key().papers:
         typed = answer_file(paper, made_up_answers(paper, Random(paper.code)))

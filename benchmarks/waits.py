@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from timing import EXAMS, EXGEN, Timing, machine, timed, write_answers, write_roster
+from timing import EXAMS, EXGEN, Timing, apart, machine, timed, write_answers, write_roster
 
 REPEATS = 5
 
@@ -37,7 +37,7 @@ def main(scratch: Path) -> None:
     report("a late student in a class of 500", lambda n: for_class(501 + n))
     for students in (1000, 5000):
         for_class(students, "--no-solutions")
-        write_answers(out, scratch / "answers")
+        apart(write_answers, out, scratch / "answers")
         report(f"grading {students:,} students, with feedback pages", grade)
 
 

@@ -229,12 +229,10 @@ def _make(do: str, build: Path, grades: Path | None, **fields: object) -> None:
     from exgen.grading.decision_file import decision_from
     from exgen.grading.drafts import place_named
     from exgen.model.language import language_named
+    from exgen.readers.text import well_formed
 
     desk = _desk(build, grades)
-    # A terminal in another encoding gives text that no file can hold.
-    fields |= {
-        k: v.encode(errors="replace").decode() for k, v in fields.items() if isinstance(v, str)
-    }
+    fields |= {key: well_formed(text) for key, text in fields.items() if isinstance(text, str)}
     if language := fields.pop("language", ""):
         fields["language"] = language_named(language)
     if part := str(fields.get("part", "")):

@@ -132,11 +132,11 @@ def _means_one_thing(accept: Accept, asked: Sequence[tuple[Paper, Question]]) ->
     paper, first = asked[0]
     rule = part_of(paper, first.id, accept.part).rule
     in_words = isinstance(rule, Choice) and folded(accept.answer) in map(folded, rule.aliases)
-    if in_words or rule.kind in ("number", "formula", "yes-no"):
-        return
     as_letters = re.search(r"\w", OPTION_NAME.sub("", accept.answer))
+    if in_words or not as_letters or rule.kind in ("number", "formula", "yes-no"):
+        return
     variants = {encode((q.givens, part_of(p, q.id, accept.part).rule)) for p, q in asked}
-    if as_letters and len(variants) > 1:
+    if len(variants) > 1:
         raise ExgenError(
             f"'{accept.answer}' means something else on each paper; give --student, or name an "
             "option of your own 'choice' by its place in the exam file, such as wrong-2"

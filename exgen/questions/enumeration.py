@@ -4,20 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from exgen.answers.expression import (
-    Expr,
-    Name,
-    Operand,
-    evaluate,
-    number,
-    product,
-    total,
-)
+from exgen.answers.expression import Expr, Name, Operand, evaluate, number, product, total
 from exgen.maths.elimination import Event, events
 from exgen.maths.network import Network
-from exgen.questions.queries import (
-    Query,
-)
+from exgen.questions.queries import Query
 
 
 @dataclass(frozen=True)

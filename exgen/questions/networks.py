@@ -92,7 +92,6 @@ def draw_scene(
 
 
 def story_scene(draw: Draw, options: StoryGraphOptions, wanted: Wanted) -> Scene:
-    step = Fraction(1, options.level(10, 20, 20))
     name: str | None = None
     if options.graph:
         dag = pinned_graph(options.graph)
@@ -112,6 +111,14 @@ def story_scene(draw: Draw, options: StoryGraphOptions, wanted: Wanted) -> Scene
 
         name, story = draw.story(NetworkStory, options.story, pieces)
         dag = draw.dice.pick(pieces(story))
+    return scene_on(draw, options, name, story, dag)
+
+
+def scene_on(
+    draw: Draw, options: StoryGraphOptions, name: str | None, story: NetworkStory, dag: Dag
+) -> Scene:
+    """That piece of the story, with tables drawn for it."""
+    step = Fraction(1, options.level(10, 20, 20))
     return Scene(draw_tables(draw.dice, story, dag, step), story.glossary, name)
 
 

@@ -3,15 +3,14 @@ so those numbers are drawn first: no count is then a good guess.
 """
 
 from collections import defaultdict
-from fractions import Fraction
 from itertools import combinations
-from math import prod
 
 from exgen.errors import ExgenError
 from exgen.maths.dags import Dag
+from exgen.maths.elimination import count_events
 from exgen.questions.draft import Draw
-from exgen.questions.network_stories import NetworkStory, draw_tables
-from exgen.questions.networks import NetworkOptions, Scene, Wanted
+from exgen.questions.network_stories import NetworkStory
+from exgen.questions.networks import NetworkOptions, Scene, Wanted, scene_on
 
 MAX_EXTENDED = 2
 
@@ -25,8 +24,7 @@ def sized_scene(draw: Draw, options: NetworkOptions, wanted: Wanted) -> Scene:
     if not groups:
         raise ExgenError(f"story: none of {', '.join(dict(stories))} suits these options")
     name, story, dag = draw.dice.pick(draw.dice.pick(groups))
-    step = Fraction(1, options.level(10, 20, 20))
-    return Scene(draw_tables(draw.dice, story, dag, step), story.glossary, name)
+    return scene_on(draw, options, name, story, dag)
 
 
 def _by_joint_size(stories: list[tuple[str, NetworkStory]], wanted: Wanted) -> list[list[_Piece]]:
@@ -38,5 +36,5 @@ def _by_joint_size(stories: list[tuple[str, NetworkStory]], wanted: Wanted) -> l
             told = story.extended(nodes)
             for dag in pieces:
                 if set(nodes) <= set(dag) and wanted.suits(told.states, dag):
-                    groups[prod(len(told.states[node]) for node in dag)].append((name, told, dag))
+                    groups[count_events(told.states, dag)].append((name, told, dag))
     return [groups[size] for size in sorted(groups)]

@@ -1,26 +1,23 @@
 """An instructor's own words that would be printed in the wrong language."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
-from pathlib import Path
 
 from pydantic import BaseModel
 
 from exgen.answers.expression import Expr
 from exgen.model.language import WORDING_KEYS, Language
 from exgen.model.words import Words
-from exgen.readers.settings import read_toml
 
 _NOT_PROSE = re.compile(r"\$[^$]*\$|\{\{[^{}]*\}\}")
 
 
 def untranslated(
-    printed: object, own_files: Iterable[Path], written_in: Language, wanted: Language
+    printed: object, own_tables: list[object], written_in: Language, wanted: Language
 ) -> list[str]:
     """Of the words anywhere in `printed`. A bare string is taken to be in `written_in`."""
-    tables = [read_toml(path) for path in own_files if path.suffix == ".toml"]
-    keys = dict(_strings(tables))
+    keys = dict(_strings(own_tables))
     texts = (
         words.to(wanted)
         for words in _words(printed)

@@ -29,5 +29,12 @@ def decode_text(data: bytes, name: str) -> str:
     return unicodedata.normalize("NFC", str(best)).replace("\r\n", "\n").replace("\r", "\n")
 
 
+def well_formed(text: str) -> str:
+    """A name on disk, an argument or a JSON string can hold half of a surrogate pair, which no
+    file that exgen writes could.
+    """
+    return text.encode(errors="replace").decode()
+
+
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     return decode_text(read_bytes(path, limit), str(path))

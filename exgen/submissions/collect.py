@@ -17,7 +17,7 @@ from exgen.errors import ExgenError
 from exgen.model.paper import Key
 from exgen.model.submission import Submission
 from exgen.readers.archives import ZIP_SIGNATURE, opened_zip, read_member, unpacked_size
-from exgen.readers.text import MAX_FILE_BYTES
+from exgen.readers.text import MAX_FILE_BYTES, well_formed
 from exgen.submissions.filled_pdf import flattened, read_filled_pdf
 from exgen.submissions.folders import files_in, is_clutter, is_handed_out, is_lock_file
 from exgen.submissions.formats import read_document
@@ -50,14 +50,9 @@ def read_submissions(
     """
     reader = _Reader(key, Layouts(key), spread)
     for path, resolved in files_in([Path(path) for path in paths]):
-        for found in reader.read(_printable(path.as_posix()), partial(_on_disk, path)):
+        for found in reader.read(well_formed(path.as_posix()), partial(_on_disk, path)):
             if found.answers or found.problem or not is_handed_out(path):
-                yield replace(found, file=_printable(resolved))
-
-
-def _printable(path: str) -> str:
-    """A name on disk need not be valid Unicode."""
-    return path.encode(errors="replace").decode()
+                yield replace(found, file=well_formed(resolved))
 
 
 @dataclass
@@ -78,13 +73,10 @@ class _Reader:
             for found in self._file(source, data):
                 is_faulty = found.problem and found.source == source
                 yield replace(found, digest=_digest(data)) if is_faulty else found
-        except (ExgenError, OSError) as error:
-            problem = (
-                f"it cannot be read: {error.strerror}" if isinstance(error, OSError) else error
-            )
-            yield _as_sent(
-                Submission(source, {}, problem=str(problem), digest=_digest(data)), source
-            )
+        except ExgenError as error:
+            yield _unread(source, data, str(error))
+        except OSError as error:
+            yield _unread(source, data, f"it cannot be read: {error.strerror}")
 
     def _archive(self, source: str, data: bytes | Path, depth: int) -> Iterator[Submission]:
         if depth == len(ARCHIVE_LIMITS):
@@ -137,6 +129,10 @@ class _Reader:
             return [_as_sent(flattened(data, source, self.layouts), source)]
         found = read_document(data, source, self.layouts)
         return [_as_sent(submission, source, whole=len(found) == 1) for submission in found]
+
+
+def _unread(source: str, data: bytes | Path, problem: str) -> Submission:
+    return _as_sent(Submission(source, {}, problem=problem, digest=_digest(data)), source)
 
 
 def _as_sent(submission: Submission, source: str, whole: bool = True) -> Submission:

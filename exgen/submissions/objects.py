@@ -7,6 +7,7 @@ from typing import Any
 from exgen.errors import ExgenError
 from exgen.model.submission import Submission
 from exgen.readers.headings import plain
+from exgen.readers.text import well_formed
 from exgen.readers.workbooks import MAX_CELLS
 from exgen.submissions.gathering import MAX_ROWS, Gathering, check_length
 from exgen.submissions.labels import Layouts
@@ -55,6 +56,5 @@ def _pairs(heading: str, value: object) -> Iterator[tuple[str, str]]:
     elif isinstance(value, list):
         yield heading, ", ".join(t for member in value for _, t in _pairs("", member)) or "{}"
     elif value is not None:
-        # JSON can hold half of a surrogate pair, which no file that exgen writes could.
         typed = value if isinstance(value, str) else json.dumps(value)
-        yield heading.encode(errors="replace").decode(), typed.encode(errors="replace").decode()
+        yield well_formed(heading), well_formed(typed)

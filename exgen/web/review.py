@@ -64,7 +64,10 @@ class _Pages:
 
     def table(self, error: str = "", written: bool = False) -> str:
         results = self._desk.classroom().results
-        return self._render("review-class.html", results=results, error=error, written=written)
+        waiting = len(self._sitting.queue())
+        return self._render(
+            "review-class.html", waiting, results=results, error=error, written=written
+        )
 
     def write_files(self) -> ResponseReturnValue:
         try:
@@ -89,6 +92,7 @@ class _Pages:
         typed = request.form if case and request.form.get("case") == case.id else {}
         return self._render(
             "review-case.html",
+            len(queue),
             case=case,
             place=place,
             cases=len(queue),
@@ -121,8 +125,7 @@ class _Pages:
         results = (r for r in self._desk.classroom().results if r.paper.code == code)
         return feedback_of(self._desk, next(results, None) or abort(404))
 
-    def _render(self, name: str, **values: object) -> str:
-        waiting = len(self._sitting.queue())
+    def _render(self, name: str, waiting: int, **values: object) -> str:
         wording = wording_for(self._language)
         return render(wording, name, title=self._desk.key.title, waiting=waiting, **values)
 

@@ -3,6 +3,7 @@
 import secrets
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from textwrap import shorten
@@ -18,6 +19,7 @@ from exgen.pdf.booklet import booklet_pdf
 from exgen.pdf.documents import solution_pdf
 from exgen.pdf.packs import page_count, with_pages
 from exgen.questions.untranslated import untranslated
+from exgen.readers.settings import read_toml
 from exgen.store.files import write_bytes
 from exgen.workflows.workers import Progress, no_progress
 
@@ -106,11 +108,16 @@ def _check_question(exam: Exam, slot: Slot, draws: int, language: Language) -> Q
         notes.append("it is the same for every student")
     elif len(variants) < draws * 2 / 3:
         notes.append(f"many students will share a variant; {slot.options.widening_advice()}")
-    own_files = [exam.path, *sorted(exam.materials.used)]
-    if texts := untranslated(printed, own_files, exam.settings.language, language):
+    if texts := untranslated(printed, _own_tables(exam), exam.settings.language, language):
         quoted = ", ".join(f"'{shorten(text, 40)}'" for text in texts[:_TEXTS_QUOTED])
         more = f" and {len(texts) - _TEXTS_QUOTED} more" if texts[_TEXTS_QUOTED:] else ""
         notes.append(f"there is no {language} wording for {quoted}{more}")
     return QuestionCheck(
         slot.id, len(variants), rejections, tuple(parts.values()), "; also, ".join(notes)
     )
+
+
+def _own_tables(exam: Exam) -> list[object]:
+    """The instructor's TOML files that have been used so far, each read once."""
+    paths = (path for path in (exam.path, *sorted(exam.materials.used)) if path.suffix == ".toml")
+    return [exam.materials.once(("toml", path), partial(read_toml, path)) for path in paths]

@@ -7,9 +7,9 @@ import openpyxl
 import pytest
 
 from exgen.html.feedback import as_bubbled
+from exgen.html.plain_text import plain_text
 from exgen.model.submission import Answer, Submission
 from exgen.workflows.feedback import explain
-from exgen.workflows.review_workbooks import plain_text
 from tests.graded_class import Class
 from tests.workflows.test_grade_sheets import picture
 
